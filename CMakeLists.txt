@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.20)
+# C is enabled because FindHDF5 needs it.
+project(netfit VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Sweeps and fits network-growth models")
+
+option(NETFIT_TESTS "Build the tests" OFF)
+option(NETFIT_BENCH "Build the benchmarks, which need igraph" OFF)
+option(NETFIT_UNITY "Compile each module as one file: quicker from scratch, slower to edit" ON)
+option(NETFIT_WERROR "Treat warnings as errors" OFF)
+set(NETFIT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/modules.cmake)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+foreach(module core graph models data loss store study engine sweep fit report cli)
+  add_subdirectory(src/${module})
+endforeach()
+
+if(NETFIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(NETFIT_BENCH)
+  add_subdirectory(bench)
+endif()

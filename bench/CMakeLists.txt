@@ -1,0 +1,1 @@
+# Each benchmark program is added here.

@@ -1,0 +1,39 @@
+#include "core/random.hpp"
+
+namespace netfit {
+namespace {
+
+constexpr std::uint64_t golden_step = 0x9e3779b97f4a7c15;
+
+/// The SplitMix64 finaliser.
+std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
+std::uint64_t absorb(std::uint64_t key, std::uint64_t word) {
+  return scramble(scramble(key + golden_step) ^ word);
+}
+
+}  // namespace
+
+Random::Random(std::uint64_t key) {
+  for (auto& word : state_) {
+    key += golden_step;
+    word = scramble(key);
+  }
+}
+
+Random point_stream(std::uint64_t seed, std::span<const double> values, std::uint64_t replicate) {
+  std::uint64_t key = absorb(1, seed);
+  // Adding zero turns -0 into 0, which is the same point.
+  for (const double value : values) key = absorb(key, std::bit_cast<std::uint64_t>(value + 0.0));
+  return Random(absorb(key, replicate));
+}
+
+Random common_stream(std::uint64_t seed, std::uint64_t purpose, std::uint64_t replicate) {
+  return Random(absorb(absorb(absorb(2, seed), purpose), replicate));
+}
+
+}  // namespace netfit

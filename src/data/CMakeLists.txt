@@ -1,0 +1,1 @@
+netfit_module(data USES core graph)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/sizes.hpp"
+#include "graph/observables.hpp"
+
+namespace netfit::data {
+
+/// Papers by number of citations. Rows rise in k and do not overlap; a k in no row has no papers.
+struct Histogram {
+  std::vector<std::int64_t> k_min, k_max;  ///< both included
+  std::vector<double> live, dead, total;   ///< empty where the table lacks the column
+  bool ready_made_bins = false;            ///< the table gave k_min and k_max
+  bool fractions = false;                  ///< of all papers, instead of counts
+  bool operator==(const Histogram&) const = default;
+};
+
+struct Series {
+  std::vector<double> mean;  ///< for each size
+  std::vector<double> sem;   ///< empty if unknown
+  /// [piece][size], in the order of the pieces; empty unless the table has single pieces.
+  std::vector<std::vector<double>> pieces;
+  bool operator==(const Series&) const = default;
+};
+
+/// Observables of a growing network. Always has `aspl`.
+struct Curve {
+  Sizes sizes;
+  std::map<graph::Observable, Series> series;
+  /// [piece][size]: the words read to reach each size, and [piece]: the word that a piece starts
+  /// at. They tell where pieces overlap. Empty if the table lacks them.
+  std::vector<std::vector<double>> words;
+  std::vector<double> starts;
+  bool operator==(const Curve&) const = default;
+};
+
+/// The three summary figures, with uncited papers counted as dead.
+struct Figures {
+  double observed_live_fraction = 0, observed_mean_live = 0, observed_mean_dead = 0;
+  bool operator==(const Figures&) const = default;
+};
+
+using Target = std::variant<Histogram, Curve, Figures>;
+
+/// Reads a histogram or a curve from the bytes of a table as people save them. `file` is for
+/// messages. `columns` names the columns from left to right, where the header is missing or
+/// unknown. Throws InputError with the line.
+Target parse_target(std::string_view file, std::string_view bytes,
+                    const std::vector<std::string>& columns = {});
+
+}  // namespace netfit::data

@@ -1,0 +1,1 @@
+netfit_module(fit USES core graph models data loss study store engine sweep)

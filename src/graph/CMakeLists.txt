@@ -1,0 +1,1 @@
+netfit_module(graph USES core)

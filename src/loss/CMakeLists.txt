@@ -1,0 +1,1 @@
+netfit_module(loss USES core graph models data)

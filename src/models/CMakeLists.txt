@@ -1,0 +1,1 @@
+netfit_module(models USES core graph)

@@ -1,0 +1,1 @@
+netfit_module(report USES core graph models store)

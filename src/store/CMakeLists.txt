@@ -1,0 +1,1 @@
+netfit_module(store USES core)

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/rows.hpp"
+#include "core/table.hpp"
+#include "store/manifest.hpp"
+
+namespace netfit::store {
+
+enum class State { running, stopped, finished };
+
+struct Progress {
+  State state = State::running;
+  std::uint64_t done = 0;
+  std::uint64_t total = 0;     ///< 0 if unknown
+  std::uint64_t problems = 0;  ///< points without a result, or 1 for a fit that did not converge
+  std::string activity;        ///< such as the stage of a fit
+};
+
+/// What a finished run leaves besides its journal.
+struct Outputs {
+  struct NamedTable {
+    std::string name;
+    std::function<void(const TableSink&)> write;
+  };
+  std::vector<NamedTable> tables;                 ///< into results.h5
+  std::map<std::string, std::string> attributes;  ///< of results.h5
+  std::map<std::string, std::string> files;       ///< such as fit.yaml
+};
+
+/// The state of a folder from its checkpoint alone. Quick, and disturbs nothing.
+struct Glance {
+  std::string study;
+  Progress progress;
+  std::optional<std::string> holder;  ///< the host and process of a live master
+};
+Glance glance(const std::filesystem::path& folder);
+
+/// Whether the folder holds a run, sound or not.
+bool holds_run(const std::filesystem::path& folder);
+
+/// A run's folder: a durable map from a row of numbers (the task) to another (its result).
+/// For one thread. Throws Failure for faults of the machine, and InputError for a folder that
+/// is in use or is not a run.
+class Store {
+ public:
+  /// Creates the folder if need be, takes its lease and recovers what a crash left.
+  static Store open_to_write(const std::filesystem::path& folder);
+  /// A snapshot that never disturbs a live master.
+  static Store open_to_read(const std::filesystem::path& folder);
+  Store(Store&&) noexcept;
+  Store& operator=(Store&&) noexcept;
+  ~Store();
+
+  /// Damage that was found on opening, and what was done about it. Show these to the user.
+  const std::vector<std::string>& warnings() const;
+
+  /// Nothing in a new folder.
+  const std::optional<Manifest>& manifest() const;
+  /// Durable on return. Another manifest than the last makes the run unfinished.
+  void set_manifest(const Manifest& manifest);
+
+  /// Keys are compared bit for bit. Quickest when asked in about the order of storing.
+  bool find(Row key, std::vector<double>& result) const;
+  /// Does nothing if the key is there. Found at once, durable after the next commit().
+  void add(Row key, Row result);
+  /// In the order of storing.
+  void for_each(const std::function<void(Row key, Row result)>& visit) const;
+  std::uint64_t size() const;
+
+  const Progress& progress() const;
+  void commit(const Progress& progress);
+
+  /// Replaces the outputs atomically, then commits `progress`.
+  void publish(const Outputs& outputs, const Progress& progress);
+  /// Whether the outputs were published for the present manifest and are undamaged.
+  bool published() const;
+
+ private:
+  class Folder;
+  explicit Store(std::unique_ptr<Folder> folder);
+  std::unique_ptr<Folder> folder_;
+};
+
+}  // namespace netfit::store

@@ -1,0 +1,1 @@
+netfit_module(study USES core graph models data loss store)

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/sizes.hpp"
+#include "graph/observables.hpp"
+#include "loss/objective.hpp"
+#include "models/model.hpp"
+#include "store/manifest.hpp"
+
+namespace netfit::study {
+
+struct Range {
+  double from = 0, to = 0;  ///< from < to
+  bool log = false;
+  std::int64_t points = 0;  ///< grids only
+};
+
+/// What a study says of one parameter: a range, or else one or more values.
+struct Axis {
+  std::optional<Range> range;
+  std::vector<double> values;
+};
+
+enum class Design { grid, sobol, latin, list };
+
+struct SweepSettings {
+  Design design = Design::grid;
+  std::int64_t points = 0;                  ///< sobol and latin
+  std::vector<std::vector<double>> listed;  ///< list: every parameter's value for each point
+};
+
+enum class Algorithm { bobyqa, nelder_mead, subplex, cobyla };
+
+/// The keys under `fit`. `fit.loss` is kept in the objective.
+struct FitSettings {
+  Algorithm algorithm = Algorithm::bobyqa;  ///< bobyqa, nelder-mead, subplex or cobyla
+  std::optional<std::int64_t> scan;         ///< points scanned for each listed combination; >= 0
+  std::optional<std::int64_t> starts;       ///< polished for each listed combination; 1 to 64
+  std::optional<std::int64_t> budget;       ///< evaluations that each start may use
+  double effort = 1;                        ///< scales the replicates of a simulated model
+  /// Every parameter's value for each. From `start` (a point or a list of them), and the best
+  /// points of the finished sweep in the folder `start_from`.
+  std::vector<std::vector<double>> start;
+  bool sum_rule = false;       ///< Eq. 4: the model's mean is the target's
+  std::int64_t bootstrap = 0;  ///< resampled fits; `true` means 200
+  bool profiles = false;
+};
+
+/// A validated study, with all defaults filled in and all of its files read.
+struct Study {
+  std::string name;
+  const models::Model* model = nullptr;
+  std::vector<Axis> axes;  ///< one for each of the model's parameters, in its order
+  std::uint64_t seed = 1;
+  std::int64_t max_edges = models::default_max_edges;
+  /// A fit to a curve takes its sizes from the target. A simulated citation model is fitted at one
+  /// size, by default the target's number of papers.
+  Sizes sizes;
+  /// One count for each size. Empty in a fit that leaves them to the search; otherwise a fit
+  /// judges its result on so many.
+  std::vector<std::int64_t> replicates;
+  std::vector<graph::Observable> observe;
+  std::optional<loss::Objective> objective;
+  SweepSettings sweep;
+  std::optional<FitSettings> fit;
+};
+
+/// Reads a study and the files it names. Each override is `KEY=VALUE` with a dotted key.
+/// Throws InputError with the file, the line and the remedy.
+Study load(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+
+/// A study without its files, for the run's folder and the workers.
+store::Manifest to_manifest(const Study& study);
+Study from_manifest(const store::Manifest& manifest);
+
+}  // namespace netfit::study
