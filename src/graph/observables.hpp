@@ -12,14 +12,14 @@ namespace netfit::graph {
 
 /// The numbers are stored in journals: only ever append.
 enum class Observable {
-  aspl,
-  edges,
-  diameter,
-  clustering,
-  transitivity,
-  max_degree,
-  assortativity,
-  degrees,  ///< the degree distribution, the only one that is not a single number
+  aspl,           ///< mean distance over the pairs that a path joins; NaN without an edge
+  edges,          ///< the number of edges
+  diameter,       ///< the longest distance between such a pair; NaN without an edge
+  clustering,     ///< mean local coefficient, taken as 0 below degree 2; NaN without a node
+  transitivity,   ///< closed over all paths of two edges; NaN without such a path
+  max_degree,     ///< NaN without a node
+  assortativity,  ///< Pearson's r of the degrees at an edge's ends; NaN if these never vary
+  degrees,        ///< the degree distribution, the only one that is not a single number
 };
 
 std::string_view name_of(Observable observable);
@@ -40,6 +40,10 @@ struct Measurements {
 
 /// Computes only what is asked for. The result does not depend on `threads` or the vector path.
 Measurements measure(NetworkView network, std::span<const Observable> wanted, int threads = 1);
+
+/// As measure(), but reuses the storage of `out`: measuring small networks then allocates nothing.
+void measure_into(Measurements& out, NetworkView network, std::span<const Observable> wanted,
+                  int threads = 1);
 
 /// The vector instructions in use, such as "AVX2".
 std::string vector_path();

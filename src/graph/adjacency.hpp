@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "graph/edge.hpp"
+
+namespace netfit::graph {
+
+/// Lists of nodes, stored end to end.
+struct Adjacency {
+  std::vector<std::size_t> starts{0};
+  std::vector<Node> entries;
+
+  Node nodes() const { return static_cast<Node>(starts.size() - 1); }
+  Node degree(Node node) const { return static_cast<Node>(starts[node + 1] - starts[node]); }
+  std::span<const Node> operator[](Node node) const {
+    return {entries.data() + starts[node], entries.data() + starts[node + 1]};
+  }
+};
+
+void count_degrees(NetworkView network, std::vector<Node>& degrees);
+
+/// The place of each node in the order of falling degree.
+void rank_by_degree(std::span<const Node> degrees, std::vector<Node>& ranks);
+
+}  // namespace netfit::graph
