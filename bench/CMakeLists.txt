@@ -1,1 +1,18 @@
-# Each benchmark program is added here.
+# netfit_bench(NAME libraries...) builds NAME_bench.cpp as bench_NAME, for bench/run.
+function(netfit_bench name)
+  add_executable(bench_${name} ${name}_bench.cpp)
+  target_link_libraries(bench_${name} PRIVATE netfit_core ${ARGN})
+  target_compile_definitions(bench_${name} PRIVATE NETFIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  netfit_target_defaults(bench_${name})
+endfunction()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
+
+# Path lengths
+
+# Growing
+
+# Engine
+
+# Sweeps
