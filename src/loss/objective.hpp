@@ -34,10 +34,13 @@ struct Objective {
 /// Throws InputError, with the remedy but no place, if the settings do not suit the target.
 void validate(const Objective& objective);
 
-/// The sum of squared residuals, and the rms fractional error. NaN where a model is undefined.
+std::string name_of(Kind kind);
+
+/// NaN or infinite where a model is undefined.
 struct Score {
-  double loss = 0;
-  double rms = 0;
+  double loss = 0;              ///< the sum of squared residuals
+  double rms = 0;               ///< of the residuals
+  double fractional_error = 0;  ///< the rms of model / observed - 1, without the empty bins
 };
 
 }  // namespace netfit::loss
