@@ -1,1 +1,2 @@
-netfit_module(data USES core graph)
+find_package(ZLIB REQUIRED)
+netfit_module(data USES core graph LIBRARIES ZLIB::ZLIB)

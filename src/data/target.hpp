@@ -34,7 +34,8 @@ struct Curve {
   Sizes sizes;
   std::map<graph::Observable, Series> series;
   /// [piece][size]: the words read to reach each size, and [piece]: the word that a piece starts
-  /// at. They tell where pieces overlap. Empty if the table lacks them.
+  /// at. They tell where pieces overlap. Empty if the table lacks them, or if the pieces come
+  /// from several texts or shuffles.
   std::vector<std::vector<double>> words;
   std::vector<double> starts;
   bool operator==(const Curve&) const = default;
@@ -50,8 +51,10 @@ using Target = std::variant<Histogram, Curve, Figures>;
 
 /// Reads a histogram or a curve from the bytes of a table as people save them. `file` is for
 /// messages. `columns` names the columns from left to right, where the header is missing or
-/// unknown. Throws InputError with the line.
+/// unknown; `-` skips one. `notes` is told of the title lines and columns that were passed over.
+/// Throws InputError with the line.
 Target parse_target(std::string_view file, std::string_view bytes,
-                    const std::vector<std::string>& columns = {});
+                    const std::vector<std::string>& columns = {},
+                    std::vector<std::string>* notes = nullptr);
 
 }  // namespace netfit::data

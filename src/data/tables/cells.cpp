@@ -1,0 +1,121 @@
+#include "data/tables/cells.hpp"
+
+#include <array>
+
+namespace netfit::data {
+namespace {
+
+constexpr std::string_view no_break_space = "\xC2\xA0";
+constexpr auto nowhere = std::string_view::npos;
+
+bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+
+bool separates(char letter, Dialect dialect) {
+  return letter == dialect.separator || (dialect.separator == ' ' && letter == '\t');
+}
+
+std::size_t next_separator(std::string_view line, std::size_t at, Dialect dialect) {
+  while (at < line.size() && !separates(line[at], dialect)) ++at;
+  return at;
+}
+
+std::size_t closing_quote(std::string_view line, std::size_t opening) {
+  std::size_t at = line.find('"', opening + 1);
+  while (at != nowhere && line.substr(at).starts_with("\"\"")) at = line.find('"', at + 2);
+  return at;
+}
+
+/// A remark, or the attributes that NetworkX writes after an edge.
+bool starts_trailer(std::string_view rest) {
+  return rest.starts_with("# ") || rest.starts_with("{'") || rest.starts_with("{}");
+}
+
+}  // namespace
+
+bool CellSplitter::split(std::string_view line, Dialect dialect) {
+  cells_.clear();
+  storage_.clear();
+  if (storage_.capacity() < line.size()) storage_.reserve(line.size());  // cells point into it
+  for (std::size_t at = 0; at <= line.size();) {
+    while (at < line.size() && is_blank(line[at]) &&
+           (dialect.aligned || line[at] != dialect.separator)) {
+      ++at;
+    }
+    if (dialect.aligned && at == line.size()) break;
+    if (dialect.aligned && cells_.size() >= 2 && starts_trailer(line.substr(at))) break;
+    if (at < line.size() && line[at] == '"') {
+      const std::size_t closing = closing_quote(line, at);
+      if (closing == nowhere && !dialect.aligned) return false;
+      const std::size_t end = next_separator(line, closing, dialect);
+      if (closing != nowhere && trimmed(line.substr(closing + 1, end - closing - 1)).empty()) {
+        cells_.push_back(trimmed(unescaped(line.substr(at + 1, closing - at - 1))));
+        at = end + 1;
+        continue;
+      }
+    }
+    const std::size_t end = next_separator(line, at, dialect);
+    cells_.push_back(trimmed(line.substr(at, end - at)));
+    at = end + 1;
+  }
+  return true;
+}
+
+std::string_view CellSplitter::unescaped(std::string_view quoted) {
+  const std::size_t begin = storage_.size();
+  for (std::size_t at = 0; at < quoted.size(); at += quoted[at] == '"' ? 2 : 1) {
+    storage_ += quoted[at];
+  }
+  return std::string_view(storage_).substr(begin);
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty()) {
+    if (is_blank(text.front())) {
+      text.remove_prefix(1);
+    } else if (is_blank(text.back())) {
+      text.remove_suffix(1);
+    } else if (text.starts_with(no_break_space)) {
+      text.remove_prefix(no_break_space.size());
+    } else if (text.ends_with(no_break_space)) {
+      text.remove_suffix(no_break_space.size());
+    } else {
+      break;
+    }
+  }
+  return text;
+}
+
+std::string ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::size_t filled_width(Cells cells) {
+  std::size_t width = cells.size();
+  while (width > 0 && cells[width - 1].empty()) --width;
+  return width;
+}
+
+bool means_missing(std::string_view cell) {
+  if (!cell.empty() && is_digit(cell.front())) return false;
+  constexpr auto spellings =
+      std::to_array<std::string_view>({"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none"});
+  return std::ranges::find(spellings, ascii_lower(cell)) != spellings.end();
+}
+
+std::string name_key(std::string_view name) {
+  std::string key;
+  for (const char letter : ascii_lower(trimmed(name.substr(0, name.find_first_of("(["))))) {
+    const bool beyond_ascii = static_cast<unsigned char>(letter) >= 0x80;
+    if (beyond_ascii || is_digit(letter) || (letter >= 'a' && letter <= 'z')) key += letter;
+  }
+  for (std::size_t at = 0; (at = key.find(no_break_space, at)) != nowhere;) {
+    key.erase(at, no_break_space.size());
+  }
+  return key;
+}
+
+}  // namespace netfit::data

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace netfit::data {
+
+using Cells = std::span<const std::string_view>;
+
+struct Dialect {
+  char separator = ',';  ///< a space stands for spaces and tabs alike
+  bool aligned = false;  ///< a run of separators counts as one, so no cell can be empty
+};
+
+/// Splits lines into trimmed cells, with the quoting of RFC 4180.
+class CellSplitter {
+ public:
+  /// False if a quoted cell runs past the end of the line.
+  bool split(std::string_view line, Dialect dialect);
+  /// Valid while the line is, and until the next split.
+  std::vector<std::string_view>& cells() { return cells_; }
+
+ private:
+  std::string_view unescaped(std::string_view quoted);
+
+  std::vector<std::string_view> cells_;
+  std::string storage_;
+};
+
+inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+inline bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
+inline bool all_digits(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_digit);
+}
+
+/// Without the spaces, tabs and no-break spaces around it.
+std::string_view trimmed(std::string_view text);
+std::string ascii_lower(std::string_view text);
+
+/// The number of cells up to the last that is not empty.
+std::size_t filled_width(Cells cells);
+/// Empty, `NA`, `nan`, `null` and the like.
+bool means_missing(std::string_view cell);
+
+/// What column names are compared by: `K min (papers)` and `k_min` are both `kmin`.
+std::string name_key(std::string_view name);
+
+}  // namespace netfit::data

@@ -1,0 +1,205 @@
+// Every dialect is tried on the sample. A header that the caller knows settles the matter; failing
+// that, the dialect that makes the most regular rows wins.
+
+#include "data/tables/layout.hpp"
+
+#include <array>
+#include <map>
+
+namespace netfit::data {
+namespace {
+
+/// In order of preference: a comma also occurs inside numbers, and a space inside anything.
+constexpr std::array<Dialect, 5> dialects{
+    {{'\t', false}, {';', false}, {',', false}, {'\t', true}, {' ', true}}};
+
+enum class Look { word, word_with_digit, number };
+
+Look look_of(std::string_view cell) {
+  if (!has_digit(cell)) return Look::word;
+  const bool number = cell.find_first_not_of("0123456789+-.,eE") == std::string_view::npos;
+  return number && cell.front() != 'e' && cell.front() != 'E' ? Look::number
+                                                              : Look::word_with_digit;
+}
+
+struct SampleRow {
+  std::size_t index = 0;  ///< in the sample
+  Header cells;
+  std::size_t filled = 0, numbers = 0;
+  bool digits = false, after_gap = false;
+
+  bool fits(const SampleRow& header) const {
+    return filled <= header.cells.size() && cells.size() >= header.filled;
+  }
+  bool only_numbers() const { return filled >= 2 && numbers == filled; }
+};
+using SampleRows = std::vector<SampleRow>;
+
+SampleRow split_row(std::string_view line, Dialect dialect) {
+  CellSplitter splitter;
+  splitter.split(line, dialect);
+  const auto& cells = splitter.cells();
+  SampleRow row{.cells = Header(cells.begin(), cells.end()), .filled = filled_width(cells)};
+  row.numbers = std::ranges::count(cells, Look::number, look_of);
+  row.digits = has_digit(line);
+  return row;
+}
+
+SampleRows split_sample(const std::vector<SampleLine>& sample, Dialect dialect) {
+  SampleRows rows;
+  bool gap = false;
+  for (std::size_t index = 0; index < sample.size(); ++index) {
+    if (is_comment(sample[index].text)) continue;
+    SampleRow row = split_row(sample[index].text, dialect);
+    row.index = index;
+    row.after_gap = gap;
+    gap = row.filled == 0;
+    if (!gap) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+/// In a network of words, `from to` can be an edge like those above it.
+bool lies_among_data(const SampleRows& rows, std::size_t at, const TableKind& kind) {
+  if (std::any_of(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(at),
+                  [](const SampleRow& row) { return row.only_numbers(); })) {
+    return true;
+  }
+  if (kind.numeric || at == 0 || rows[at].after_gap) return false;
+  return rows[at - 1].filled == rows[at].filled && !(at + 1 < rows.size() && rows[at + 1].digits);
+}
+
+void take_header(Layout& layout, const SampleRow& row, const std::vector<SampleLine>& sample) {
+  layout.header = row.cells;
+  layout.header_line = sample[row.index].number;
+}
+
+Layout layout_by_header(const std::vector<SampleLine>& sample, const TableKind& kind) {
+  Layout best;
+  std::ptrdiff_t best_score = -1;
+  for (const Dialect dialect : dialects) {
+    const SampleRows rows = split_sample(sample, dialect);
+    const std::ptrdiff_t score_to_beat = best_score;
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      if (!kind.is_header(rows[at].cells) || lies_among_data(rows, at, kind)) continue;
+      const auto score = std::ranges::count_if(std::span(rows).subspan(at + 1), [&](auto& row) {
+        return row.fits(rows[at]) && (row.digits || !kind.numeric);
+      });
+      // On a tie the lower line wins, since a title may mention the columns.
+      if (score <= score_to_beat || score < best_score) continue;
+      best_score = score;
+      best = {.dialect = dialect,
+              .header_known = true,
+              .width = rows[at].cells.size(),
+              .first_row = rows[at].index + 1,
+              .title_lines = at};
+      take_header(best, rows[at], sample);
+    }
+  }
+  return best;
+}
+
+struct Regularity {
+  std::size_t width = 0, score = 0;
+};
+
+Regularity regularity_of(const SampleRows& rows, Dialect dialect) {
+  const auto cut_at_wrong_place = [&](const std::string& cell) {
+    return dialect.separator == ' ' && cell.size() > 1 &&
+           (cell.back() == ',' || cell.back() == ';');
+  };
+  std::map<std::size_t, std::size_t> scores;
+  for (const auto& row : rows) {
+    if (row.cells.size() < 2) continue;
+    const auto filled = std::span(row.cells).first(row.filled);
+    const bool clean = std::ranges::none_of(filled, &std::string::empty) &&
+                       std::ranges::none_of(filled, cut_at_wrong_place);
+    scores[row.cells.size()] += 1 + (clean ? 1 : 0) + (clean && row.only_numbers() ? 1 : 0);
+  }
+  Regularity best{.width = rows.empty() ? 0U : 1U};
+  for (const auto& [width, score] : scores) {
+    if (score > best.score) best = {width, score};
+  }
+  return best;
+}
+
+/// As `V1,V2` above numbers, or `weight` above a third column of them.
+bool stands_out(std::span<const SampleRow> rows) {
+  if (rows.size() < 2 || rows.front().numbers > 0) return false;
+  const Header& first = rows.front().cells;
+  std::size_t unlike = 0;
+  for (std::size_t column = 0; column < first.size(); ++column) {
+    const bool differs = std::ranges::all_of(rows.subspan(1), [&](const SampleRow& row) {
+      return column >= row.filled || look_of(row.cells[column]) > look_of(first[column]);
+    });
+    if (differs && !first[column].empty()) unlike += column < 2 ? 1 : 2;
+  }
+  return unlike >= 2;
+}
+
+/// The lines above the first row are a title only if they cannot be damaged rows.
+std::size_t first_table_row(const SampleRows& rows, std::size_t width, const TableKind& kind) {
+  const auto regular = [&](const SampleRow& row) {
+    if (kind.numeric) return row.cells.size() == width && row.numbers > 0;
+    return row.cells.size() == width && row.filled >= 2;
+  };
+  const auto first = std::ranges::find_if(
+      rows, [&](const SampleRow& row) { return regular(row) || row.only_numbers(); });
+  if (first == rows.end() || first == rows.begin()) return 0;
+  const bool titled = kind.numeric || first->after_gap || (first - 1)->filled == 1 ||
+                      (rows.back().numbers > 0 && (first - 1)->numbers == 0);
+  return titled ? first - rows.begin() : 0;
+}
+
+/// SNAP, NumPy and gnuplot put the header in the last comment.
+void find_commented_header(Layout& layout, const std::vector<SampleLine>& sample,
+                           const TableKind& kind) {
+  std::size_t index = layout.first_row;
+  while (index > 0 && trimmed(sample[index - 1].text).empty()) --index;
+  if (index-- == 0 || !is_comment(sample[index].text)) return;
+  for (const Dialect dialect : dialects) {
+    SampleRow row = split_row(trimmed(trimmed(sample[index].text).substr(1)), dialect);
+    row.index = index;
+    if (row.cells.size() != layout.width || !kind.is_header(row.cells)) continue;
+    take_header(layout, row, sample);
+    layout.header_known = true;
+    return;
+  }
+}
+
+Layout layout_by_rows(const std::vector<SampleLine>& sample, const TableKind& kind) {
+  Layout layout;
+  Regularity best;
+  for (const Dialect dialect : dialects) {
+    const Regularity regularity = regularity_of(split_sample(sample, dialect), dialect);
+    if (regularity.score <= best.score && best.width > 0) continue;
+    best = regularity;
+    layout = {.dialect = dialect, .width = best.width};
+  }
+  const SampleRows rows = split_sample(sample, layout.dialect);
+  if (rows.empty()) return {};
+  std::size_t first = first_table_row(rows, layout.width, kind);
+  layout.title_lines = first;
+  if (kind.numeric && first > 0) {
+    take_header(layout, rows[--layout.title_lines], sample);
+  } else if (!kind.numeric && !kind.headerless && stands_out(std::span(rows).subspan(first))) {
+    take_header(layout, rows[first++], sample);
+  }
+  layout.first_row = rows[first].index;
+  if (layout.header.empty() && !kind.headerless) find_commented_header(layout, sample, kind);
+  return layout;
+}
+
+}  // namespace
+
+bool is_comment(std::string_view line) {
+  line = trimmed(line);
+  return line.starts_with('#') || line.starts_with('%') || line.starts_with("```");
+}
+
+Layout find_layout(const std::vector<SampleLine>& sample, const TableKind& kind) {
+  Layout layout = kind.headerless ? Layout{} : layout_by_header(sample, kind);
+  return layout.header_known ? layout : layout_by_rows(sample, kind);
+}
+
+}  // namespace netfit::data

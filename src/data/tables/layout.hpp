@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "data/tables/cells.hpp"
+
+namespace netfit::data {
+
+using Header = std::vector<std::string>;
+
+/// What a caller knows about its kind of table.
+struct TableKind {
+  /// Whether these are the names of its columns.
+  std::function<bool(const Header&)> is_header;
+  bool numeric = false;     ///< rows hold numbers, rather than labels that can be any text
+  bool headerless = false;  ///< the user says that the first row is data
+};
+
+struct SampleLine {
+  std::size_t number = 0;
+  std::string text;
+};
+
+struct Layout {
+  Dialect dialect;
+  Header header;              ///< empty if there is none
+  bool header_known = false;  ///< else it only looks unlike the rows below it
+  std::size_t header_line = 0;
+  std::size_t width = 0;        ///< zero if the sample has no table
+  std::size_t first_row = 0;    ///< index into the sample
+  std::size_t title_lines = 0;  ///< above the table, and neither empty nor comments
+};
+
+bool is_comment(std::string_view line);
+
+/// Finds the separator, the header and the first row from the opening lines of a file.
+Layout find_layout(const std::vector<SampleLine>& sample, const TableKind& kind);
+
+}  // namespace netfit::data

@@ -1,0 +1,51 @@
+#include "data/tables/line_reader.hpp"
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+
+namespace netfit::data {
+
+LineReader::LineReader(InputFile& file) : file_(file) {
+  refill();
+  if (chunk_.starts_with(byte_order_mark)) chunk_.remove_prefix(byte_order_mark.size());
+}
+
+bool LineReader::refill() {
+  chunk_ = file_.read();
+  if (chunk_.find('\0') != std::string_view::npos) {
+    throw InputError(
+        fmt::format("{} holds NUL bytes, so it is binary (such as a workbook) or UTF-16; save the "
+                    "table as CSV in UTF-8",
+                    file_.name()));
+  }
+  return !chunk_.empty();
+}
+
+std::optional<std::string_view> LineReader::next() {
+  joined_.clear();
+  while (!chunk_.empty() || refill()) {
+    if (after_return_ && chunk_.front() == '\n') chunk_.remove_prefix(1);
+    std::size_t length = 0;
+    while (length < chunk_.size() && chunk_[length] != '\n' && chunk_[length] != '\r') ++length;
+    if (joined_.size() + length > longest_line_bytes) {
+      throw InputError(file_.name(), number_ + 1,
+                       "the line is longer than the limit of 1 MiB; is this file a table?");
+    }
+    const bool ended = length < chunk_.size();
+    const auto text = chunk_.substr(0, length);
+    after_return_ = ended && chunk_[length] == '\r';
+    chunk_.remove_prefix(length + (ended ? 1 : 0));
+    if (ended && joined_.empty()) {
+      ++number_;
+      return text;
+    }
+    joined_ += text;
+    if (ended) break;
+  }
+  if (joined_.empty()) return std::nullopt;
+  ++number_;
+  return joined_;
+}
+
+}  // namespace netfit::data

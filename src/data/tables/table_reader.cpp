@@ -1,0 +1,174 @@
+#include "data/tables/table_reader.hpp"
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+
+namespace netfit::data {
+namespace {
+
+constexpr std::size_t sampled_lines = 200;
+constexpr std::size_t sampled_bytes = mebibyte / 4;
+constexpr std::size_t most_lines_in_a_cell = 1000;
+
+std::string_view separator_name(Dialect dialect) {
+  switch (dialect.separator) {
+    case ',':
+      return "commas";
+    case ';':
+      return "semicolons";
+    case '\t':
+      return "tabs";
+    default:
+      return "spaces";
+  }
+}
+
+}  // namespace
+
+TableReader::TableReader(InputFile& file, const TableKind& kind)
+    : file_(file.name()), lines_(file), numeric_(kind.numeric) {
+  take_sample();
+  layout_ = find_layout(sample_, kind);
+  if (layout_.width == 0) {
+    throw InputError(fmt::format("{} is empty, or has only comments; it needs rows", file_));
+  }
+  replayed_ = layout_.first_row;
+  line_ = replayed_ < sample_.size() ? sample_[replayed_].number : layout_.header_line;
+  if (layout_.width > most_columns) {
+    refuse_header(fmt::format("the table has more than the limit of {} columns", most_columns));
+  }
+}
+
+void TableReader::take_sample() {
+  std::size_t rows = 0, bytes = 0;
+  // Comments and empty lines above the table do not use up the sample.
+  while (rows < sampled_lines && bytes < sampled_bytes) {
+    const auto text = lines_.next();
+    if (!text) return;
+    const bool blank = trimmed(*text).empty();
+    if (rows == 0 && blank) continue;
+    if (rows == 0 && is_comment(*text)) {
+      sample_ = {{lines_.number(), std::string(*text)}};
+      continue;
+    }
+    sample_.push_back({lines_.number(), std::string(*text)});
+    rows += blank || is_comment(*text) ? 0 : 1;
+    bytes += text->size() + sizeof(SampleLine);
+  }
+}
+
+std::optional<std::string_view> TableReader::next_line() {
+  if (replayed_ < sample_.size()) {
+    line_ = sample_[replayed_].number;
+    return sample_[replayed_++].text;
+  }
+  const auto text = lines_.next();
+  line_ = lines_.number();
+  return text;
+}
+
+bool TableReader::next() {
+  while (const auto text = next_line()) {
+    if (is_comment(*text)) {
+      check_comment(*text);
+      continue;
+    }
+    if (!splitter_.split(*text, layout_.dialect)) split_across_lines(*text);
+    if (filled_width(cells()) == 0) continue;
+    if (cells().size() != layout_.width) check_width();
+    if (!repeats_header()) return true;
+  }
+  return false;
+}
+
+void TableReader::split_across_lines(std::string_view first) {
+  const std::size_t opening_line = line_;
+  joined_ = first;
+  for (std::size_t count = 0; count < most_lines_in_a_cell; ++count) {
+    const auto text = next_line();
+    line_ = opening_line;
+    if (!text || joined_.size() > longest_line_bytes) break;
+    (joined_ += '\n') += *text;
+    if (text->find('"') == std::string_view::npos) continue;
+    if (!splitter_.split(joined_, layout_.dialect)) continue;
+    // A cell that keeps its opening quote had a stray one, which must not swallow rows.
+    const auto stray = [](std::string_view cell) {
+      return cell.starts_with('"') && cell.find('\n') != std::string_view::npos;
+    };
+    if (std::ranges::none_of(cells(), stray)) return;
+    break;
+  }
+  refuse("a cell opens with a quote that is never closed; close it, or double it inside quotes");
+}
+
+/// A label such as a hashtag must not vanish as a comment.
+void TableReader::check_comment(std::string_view text) {
+  text = trimmed(text);
+  if (numeric_ || text.size() < 2 || text[1] == ' ' || text[1] == text[0]) return;
+  splitter_.split(text, layout_.dialect);
+  if (cells().size() != layout_.width) return;
+  refuse(
+      fmt::format("{} could be a comment or a row; put a space after the {} of a comment, or "
+                  "quotes around a label",
+                  excerpt(text), text[0]));
+}
+
+void TableReader::check_width() {
+  const std::size_t filled = filled_width(cells());
+  if (filled > layout_.width || layout_.dialect.aligned) {
+    refuse(fmt::format(
+        "this row has {} cell{} where the table has {}, separated by {}; give every "
+        "row the same cells, and quote a cell that holds a separator",
+        filled, filled == 1 ? "" : "s", layout_.width, separator_name(layout_.dialect)));
+  }
+  splitter_.cells().resize(layout_.width);
+}
+
+/// Files joined end to end repeat their header. Among words it could be a true row.
+bool TableReader::repeats_header() {
+  if (last_row_had_digits_ && std::ranges::equal(cells(), layout_.header)) return true;
+  last_row_had_digits_ = std::ranges::any_of(cells(), has_digit);
+  return false;
+}
+
+void TableReader::refuse(std::string_view message) const {
+  throw InputError(file_, line_, message);
+}
+
+void TableReader::refuse_header(std::string_view message) const {
+  throw InputError(file_, layout_.header_line == 0 ? line_ : layout_.header_line, message);
+}
+
+std::optional<std::size_t> TableReader::column_named(std::string_view name) const {
+  const std::string key = name_key(name);
+  std::optional<std::size_t> found;
+  for (std::size_t column = 0; column < layout_.header.size(); ++column) {
+    if (name_key(layout_.header[column]) != key) continue;
+    if (found) {
+      refuse_header(fmt::format("columns {} and {} are both named {}; rename or remove one",
+                                *found + 1, column + 1, excerpt(name)));
+    }
+    found = column;
+  }
+  return found;
+}
+
+void TableReader::note_title(Notes& notes) const {
+  if (layout_.title_lines == 0) return;
+  notes.push_back(fmt::format("{}: skipped {} line{} of title above the table", file_,
+                              layout_.title_lines, layout_.title_lines == 1 ? "" : "s"));
+}
+
+std::optional<std::size_t> find_column(const Header& header,
+                                       std::span<const std::string_view> names) {
+  Header keys;
+  for (const auto& cell : header) keys.push_back(name_key(cell));
+  for (const auto name : names) {
+    const auto found = std::ranges::find(keys, name_key(name));
+    if (found != keys.end()) return found - keys.begin();
+  }
+  return std::nullopt;
+}
+
+}  // namespace netfit::data

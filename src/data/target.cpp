@@ -1,0 +1,163 @@
+// Decides what each column of a target table means. The values are checked in targets/.
+
+#include "data/target.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+
+#include "core/suggest.hpp"
+#include "data/tables/number_columns.hpp"
+#include "data/targets/target_table.hpp"
+
+namespace netfit::data {
+namespace {
+
+/// A column's own name, then the others that it goes by, in order of preference.
+using Spellings = std::vector<std::string>;
+/// Our name for a column to the header's.
+using Meanings = std::map<std::string, std::string>;
+
+constexpr std::string_view header_remedy =
+    "a histogram has k (or k_min and k_max) with live, dead or total, and a curve has n and aspl; "
+    "write such a header, or name the columns in the study, as in target: {columns: [k, total]}";
+
+std::vector<Spellings> histogram_columns() {
+  return {{"k", "citations", "number of citations", "citation count", "times cited", "degree",
+           "in-degree", "n"},
+          {"k_min"},
+          {"k_max"},
+          {"live", "alive", "live papers"},
+          {"dead", "dead papers"},
+          {"total", "total papers", "all", "papers", "number of papers", "# of papers",
+           "# of papers with N citations", "number of papers with k citations", "count", "counts",
+           "frequency", "fraction"}};
+}
+
+std::vector<Spellings> curve_columns() {
+  std::vector<Spellings> columns{{"n", "nodes", "size"}, {"piece"}, {"start"}, {"words"}};
+  for (const auto observable : curve_observables()) {
+    const std::string name(graph::name_of(observable));
+    columns.push_back({name});
+    if (observable == graph::Observable::aspl) columns.back().emplace_back("L");
+    columns.push_back({name + "_sem"});
+  }
+  return columns;
+}
+
+Meanings find_meanings(const Header& header, const std::vector<Spellings>& columns) {
+  Meanings meanings;
+  for (const auto& spellings : columns) {
+    const std::vector<std::string_view> names(spellings.begin(), spellings.end());
+    if (const auto at = find_column(header, names)) meanings[spellings.front()] = header[*at];
+  }
+  return meanings;
+}
+
+/// Empty unless the header is that of a histogram.
+Meanings as_histogram(const Header& header) {
+  Meanings found = find_meanings(header, histogram_columns());
+  const bool split = found.contains("live") || found.contains("dead");
+  // Beside live or dead, a column such as `fraction` could be anything.
+  if (split && found.contains("total") && name_key(found["total"]) != "total") found.erase("total");
+  if (found.contains("k_min") != found.contains("k_max")) return {};
+  if (found.contains("k_min")) found.erase("k");
+  const bool has_k = found.contains("k") || found.contains("k_min");
+  return has_k && (split || found.contains("total")) ? found : Meanings{};
+}
+
+Meanings as_curve(const Header& header) {
+  Meanings found = find_meanings(header, curve_columns());
+  if (!found.contains("piece")) {
+    found.erase("start");
+    found.erase("words");
+  }
+  return found.contains("n") && found.contains("aspl") ? found : Meanings{};
+}
+
+bool is_target_header(const Header& header) {
+  return !as_curve(header).empty() || !as_histogram(header).empty();
+}
+
+void check_given_names(const TableReader& table, const Header& names) {
+  std::vector<std::string> known;
+  for (const auto& columns : {histogram_columns(), curve_columns()}) {
+    for (const auto& spellings : columns) known.push_back(spellings.front());
+  }
+  for (const auto& name : names) {
+    if (name_key(name).empty() || is_target_header(names)) continue;
+    if (std::ranges::find(known, ascii_lower(name)) != known.end()) continue;
+    table.refuse_header(
+        fmt::format("the study names a column {}; {}", excerpt(name), suggest(name, known)));
+  }
+  if (names.size() > table.layout().width) {
+    table.refuse_header(fmt::format("the study names {} columns, but the table has {}",
+                                    names.size(), table.layout().width));
+  }
+}
+
+Meanings choose_meanings(const TableReader& table) {
+  const Header& header = table.layout().header;
+  const Meanings curve = as_curve(header), histogram = as_histogram(header);
+  if (curve.empty() && histogram.empty()) {
+    const std::string shown = excerpt(fmt::format("{}", fmt::join(header, ", ")));
+    table.refuse_header(fmt::format(
+        "{}: {}", header.empty() ? "the table has no header" : shown + " is not a target's header",
+        header_remedy));
+  }
+  if (curve.empty()) return histogram;
+  if (!histogram.empty() && !(histogram.contains("k") && histogram.at("k") == curve.at("n"))) {
+    table.refuse_header("the table has the columns of both a histogram and a curve; keep one");
+  }
+  return curve;
+}
+
+WantedColumn describe_column(const std::string& name, std::size_t position) {
+  constexpr auto whole = std::to_array<std::string_view>(
+      {"k", "k_min", "k_max", "live", "dead", "total", "n", "piece", "start", "words"});
+  // These two are undefined for some networks, and one curve has no standard error.
+  const bool optional = name.ends_with("_sem") || name == "assortativity" || name == "transitivity";
+  return {name, position, std::ranges::find(whole, name) != whole.end(), optional};
+}
+
+TargetTable read_target_table(TableReader& table, Notes& notes) {
+  Header unused = table.layout().header;
+  std::vector<WantedColumn> wanted;
+  for (const auto& [name, spelling] : choose_meanings(table)) {
+    wanted.push_back(describe_column(name, *table.column_named(spelling)));
+    unused[wanted.back().position].clear();
+  }
+  std::erase_if(unused, [](const std::string& name) { return name_key(name).empty(); });
+  std::ranges::transform(unused, unused.begin(), excerpt);
+  table.note_title(notes);
+  if (!unused.empty()) {
+    notes.push_back(fmt::format("{}: did not use the column{} {}", table.file(),
+                                unused.size() == 1 ? "" : "s", fmt::join(unused, ", ")));
+  }
+  auto read = read_number_columns(table, wanted);
+  TargetTable target{.file = table.file(), .lines = std::move(read.lines)};
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    target.columns[wanted[i].name] = std::move(read.values[i]);
+  }
+  return target;
+}
+
+}  // namespace
+
+Target parse_target(std::string_view file, std::string_view bytes,
+                    const std::vector<std::string>& columns, std::vector<std::string>* notes) {
+  Notes unheard;
+  Notes& told = notes != nullptr ? *notes : unheard;
+  InputFile input(file, bytes);
+  TableReader table(input, {.is_header = is_target_header, .numeric = true});
+  if (!columns.empty()) {
+    check_given_names(table, columns);
+    table.rename_columns(columns);
+  }
+  const TargetTable target = read_target_table(table, told);
+  if (target.has("aspl")) return make_curve(target, told);
+  return make_histogram(target);
+}
+
+}  // namespace netfit::data
