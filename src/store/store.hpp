@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -23,6 +24,7 @@ struct Progress {
   std::uint64_t total = 0;     ///< 0 if unknown
   std::uint64_t problems = 0;  ///< points without a result, or 1 for a fit that did not converge
   std::string activity;        ///< such as the stage of a fit
+  bool operator==(const Progress&) const = default;
 };
 
 /// What a finished run leaves besides its journal.
@@ -36,16 +38,27 @@ struct Outputs {
   std::map<std::string, std::string> files;       ///< such as fit.yaml
 };
 
-/// The state of a folder from its checkpoint alone. Quick, and disturbs nothing.
+/// The state of a folder from its checkpoint alone. Quick, and disturbs nothing. A run that is
+/// `running` with no holder was killed.
 struct Glance {
   std::string study;
   Progress progress;
   std::optional<std::string> holder;  ///< the host and process of a live master
+  std::vector<std::string> warnings;  ///< damage that was noticed; show these to the user
 };
 Glance glance(const std::filesystem::path& folder);
 
 /// Whether the folder holds a run, sound or not.
 bool holds_run(const std::filesystem::path& folder);
+
+struct LeaseTimes {
+  std::chrono::milliseconds heartbeat{500};
+  /// A holder that is still alive after this long is not on its way out: ranks outlive a killed
+  /// launcher or rank by up to two seconds.
+  std::chrono::milliseconds patience{3'000};
+  /// A holder that is silent for this long loses the lease.
+  std::chrono::milliseconds expiry{10'000};
+};
 
 /// A run's folder: a durable map from a row of numbers (the task) to another (its result).
 /// For one thread. Throws Failure for faults of the machine, and InputError for a folder that
@@ -53,7 +66,7 @@ bool holds_run(const std::filesystem::path& folder);
 class Store {
  public:
   /// Creates the folder if need be, takes its lease and recovers what a crash left.
-  static Store open_to_write(const std::filesystem::path& folder);
+  static Store open_to_write(const std::filesystem::path& folder, const LeaseTimes& times = {});
   /// A snapshot that never disturbs a live master.
   static Store open_to_read(const std::filesystem::path& folder);
   Store(Store&&) noexcept;

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace netfit::store {
+
+/// An open file. Every fault is a Failure that names the file, the cause and the remedy.
+class File {
+ public:
+  /// Nothing if there is no such file.
+  static std::optional<File> open_to_read(const std::filesystem::path& path);
+  /// Creates the file if need be, and keeps what it holds.
+  static File open_to_write(const std::filesystem::path& path);
+  File(File&& other) noexcept;
+  File& operator=(File&& other) noexcept;
+  ~File();
+
+  const std::filesystem::path& path() const { return path_; }
+  std::uint64_t size() const;
+  /// Nanoseconds since 1970.
+  std::int64_t modified() const;
+  /// Returns how many bytes there were: fewer only at the end of the file.
+  std::size_t read(std::uint64_t offset, std::span<char> into) const;
+
+  void write(std::uint64_t offset, std::string_view bytes);
+  void truncate(std::uint64_t size);
+  /// Sets the disk to work without waiting for it, so that the next sync() is short.
+  void start_sync() const;
+  void sync();
+
+ private:
+  File(std::filesystem::path path, int descriptor);
+  std::filesystem::path path_;
+  int descriptor_;
+};
+
+bool is_present(const std::filesystem::path& path);
+/// The entries of a folder whose names begin with `prefix`.
+std::vector<std::string> names_in(const std::filesystem::path& folder, std::string_view prefix);
+/// The first `most` bytes, or nothing if there is no such file.
+std::optional<std::string> read_start(const std::filesystem::path& path, std::size_t most);
+/// A checksum of the whole file, or nothing if there is no such file.
+std::optional<std::uint64_t> fingerprint(const std::filesystem::path& path);
+
+void create_folder(const std::filesystem::path& folder);
+/// Makes the folder's new and renamed entries durable.
+void sync_folder(const std::filesystem::path& folder);
+void rename_file(const std::filesystem::path& from, const std::filesystem::path& to);
+/// Gives the contents of `from` a second name.
+void duplicate_file(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Throws the Failure for `error`, an errno value. `action` is a verb, such as "write".
+[[noreturn]] void fail_to(std::string_view action, const std::filesystem::path& path, int error);
+
+/// Called before each change to the disk, so that tests can interrupt the store there.
+using ChangeWatcher = std::function<void(std::string_view action, const std::filesystem::path&)>;
+void watch_changes(ChangeWatcher watcher);
+
+}  // namespace netfit::store

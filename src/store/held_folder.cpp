@@ -1,0 +1,72 @@
+#include "store/held_folder.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <random>
+
+namespace netfit::store {
+namespace {
+
+constexpr std::string_view draft_prefix = ".netfit-draft.";
+
+}  // namespace
+
+std::uint64_t unique_number() {
+  std::random_device device;
+  return std::uint64_t{device()} << 32 | device();
+}
+
+HeldFolder::Draft::Draft(const HeldFolder& folder, const std::string& name)
+    : folder_(folder), name_(name), file_(File::open_to_write(folder.draft_path(name))) {}
+
+HeldFolder::Draft::~Draft() { unlink(file_.path().c_str()); }
+
+void HeldFolder::Draft::install() {
+  file_.sync();
+  folder_.lease_.check();
+  rename_file(file_.path(), folder_.path_ / name_);
+  sync_folder(folder_.path_);
+}
+
+HeldFolder::HeldFolder(const std::filesystem::path& path, const LeaseTimes& times)
+    : path_(path), lease_(path, times), token_(unique_number()) {}
+
+std::filesystem::path HeldFolder::draft_path(const std::string& name) const {
+  lease_.check();
+  return path_ / fmt::format("{}{:016x}.{}", draft_prefix, token_, name);
+}
+
+void HeldFolder::replace(const std::string& name, std::string_view bytes) const {
+  Draft draft(*this, name);
+  draft.file().write(0, bytes);
+  draft.install();
+}
+
+std::string HeldFolder::free_name(const std::string& name, std::string_view label) const {
+  lease_.check();
+  for (int number = 1;; ++number) {
+    std::string candidate = fmt::format("{}.{}-{}", name, label, number);
+    if (!is_present(path_ / candidate)) return candidate;
+  }
+}
+
+std::string HeldFolder::keep_copy(const std::string& name, std::string_view label) const {
+  if (!is_present(path_ / name)) return {};
+  std::string kept = free_name(name, label);
+  duplicate_file(path_ / name, path_ / kept);
+  return kept;
+}
+
+std::string HeldFolder::set_aside(const std::string& name, std::string_view label) const {
+  if (!is_present(path_ / name)) return {};
+  std::string kept = free_name(name, label);
+  rename_file(path_ / name, path_ / kept);
+  return kept;
+}
+
+void HeldFolder::remove_drafts() const {
+  for (const std::string& name : names_in(path_, draft_prefix)) unlink((path_ / name).c_str());
+}
+
+}  // namespace netfit::store

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/rows.hpp"
+#include "store/blocks.hpp"
+#include "store/key_index.hpp"
+#include "store/lease.hpp"
+#include "store/payloads.hpp"
+
+namespace netfit::store {
+
+/// An append-only file of checksummed blocks, and an index of the records in them.
+class Journal {
+ public:
+  /// What the file held on opening.
+  struct Found {
+    std::uint64_t size = 0;
+    std::vector<Stretch> sound;
+    std::optional<std::uint64_t> run;
+    std::optional<Manifest> manifest;  ///< the last sound one
+  };
+
+  /// Reads and checks the whole file, which need not exist.
+  explicit Journal(std::filesystem::path path);
+
+  const Found& found() const { return found_; }
+  /// The end of the last sound block.
+  std::uint64_t length() const { return length_; }
+  std::uint64_t records() const { return index_.size(); }
+  const std::vector<Publication>& publications() const { return publications_; }
+  bool ends_with_publication() const { return ends_with_publication_; }
+
+  bool find(Row key, std::vector<double>& result) const;
+  void for_each(const std::function<void(Row key, Row result)>& visit) const;
+  /// Returns how many bytes it wrote.
+  std::uint64_t copy_sound_blocks(File& to) const;
+
+  /// Comes before any of the calls below. The first write cuts off a torn tail.
+  void allow_writing(const Lease& lease, std::uint64_t run);
+  void add(Row key, Row result);
+  void append(const Manifest& manifest);
+  void append(const Publication& publication);
+  void sync();
+
+ private:
+  void load(const Block& block);
+  void index_records(const Block& block);
+
+  const char* bytes_at(std::uint64_t offset, std::size_t size) const;
+  bool has_key_at(std::uint64_t offset, Row key) const;
+  void read_result(std::uint64_t offset, std::vector<double>& result) const;
+
+  void append_block(BlockKind kind, std::string_view payload);
+  void write_pending();
+  void write_block(std::string_view block);
+
+  std::filesystem::path path_;
+  std::optional<File> file_;
+  Found found_;
+  KeyIndex index_;
+  std::uint64_t length_ = 0;
+  std::vector<Publication> publications_;
+  bool ends_with_publication_ = false;
+
+  /// The part of the file that was read last, and the record after the one that was found last.
+  mutable std::vector<char> window_;
+  mutable Stretch in_window_;
+  mutable std::uint64_t likely_next_ = 0;
+
+  const Lease* lease_ = nullptr;
+  std::uint64_t run_ = 0;
+  bool opened_to_write_ = false;
+  std::uint64_t synced_ = 0;
+  /// The block of records that is being filled, with room for its header.
+  std::vector<double> pending_;
+};
+
+}  // namespace netfit::store

@@ -1,0 +1,110 @@
+#include "store/run_folder.hpp"
+
+#include <list>
+#include <stdexcept>
+
+#include "store/layout.hpp"
+#include "store/results_writer.hpp"
+
+namespace netfit::store {
+
+Store::Folder::Folder(const std::filesystem::path& path, const std::optional<LeaseTimes>& lease)
+    : path_(path) {
+  if (lease) held_.emplace(path, *lease);
+  state_.emplace(path);
+  run_ = state_->run.value_or(unique_number());
+  if (held_) {
+    repair();
+  } else {
+    report_faults();
+  }
+}
+
+Journal& Store::Folder::journal_to_write() {
+  if (!held_) throw std::logic_error("a store that was opened to read cannot be changed");
+  return state_->journal;
+}
+
+void Store::Folder::write_checkpoint() {
+  Survey& state = *state_;
+  Checkpoint next{run_, state.progress, state.journal.length(), state.journal.records()};
+  if (state.manifest) {
+    next.attachments = state.manifest->attachments.size();
+    next.study = state.manifest->study;
+  }
+  if (state.checkpoint == next) return;
+  held_->replace(checkpoint_name, to_yaml(next));
+  state.checkpoint = next;
+}
+
+void Store::Folder::write_spare_manifest(const Manifest& manifest) {
+  if (state_->spare_manifest == manifest) return;
+  held_->replace(spare_manifest_name, make_block(BlockKind::manifest, run_, encode(manifest)));
+  state_->spare_manifest = manifest;
+}
+
+void Store::Folder::set_manifest(const Manifest& manifest) {
+  Journal& journal = journal_to_write();
+  if (state_->manifest == manifest) return;
+  write_spare_manifest(manifest);
+  // A new run's checkpoint comes first, so that a journal without one is always damage.
+  if (!state_->checkpoint) {
+    state_->manifest = manifest;
+    write_checkpoint();
+  }
+  journal.append(manifest);
+  state_->manifest = manifest;
+  commit({});
+}
+
+void Store::Folder::commit(const Progress& progress) {
+  journal_to_write().sync();
+  state_->progress = progress;
+  write_checkpoint();
+}
+
+/// The journal learns the new fingerprints before the files take their names. So after a kill at
+/// any point, each output is known as old or new, and never taken for damage.
+void Store::Folder::publish(const Outputs& outputs, const Progress& progress) {
+  Journal& journal = journal_to_write();
+  journal.sync();
+  Publication publication{progress};
+  std::list<HeldFolder::Draft> drafts;
+  const auto draft = [&](const std::string& name, const auto& fill) {
+    File& file = drafts.emplace_back(*held_, name).file();
+    fill(file);
+    publication.fingerprints[name] = fingerprint(file.path()).value_or(0);
+  };
+  draft(results_name, [&](File& file) { write_results(file, outputs); });
+  for (const auto& named : outputs.files) {
+    draft(named.first, [&](File& file) { file.write(0, named.second); });
+  }
+
+  outputs_intact_ = false;
+  clear_way_for(publication);
+  journal.append(publication);
+  journal.sync();
+  for (auto& finished : drafts) finished.install();
+  outputs_intact_ = true;
+  commit(progress);
+}
+
+void Store::Folder::clear_way_for(const Publication& publication) {
+  for (const auto& [name, checksum] : publication.fingerprints) {
+    if (!was_published_here(name)) held_->set_aside(name, "old");
+  }
+  const auto& earlier = state_->journal.publications();
+  if (earlier.empty()) return;
+  for (const auto& [name, checksum] : earlier.back().fingerprints) {
+    if (!publication.fingerprints.contains(name)) held_->set_aside(name, "old");
+  }
+}
+
+bool Store::Folder::published() const {
+  const Journal& journal = state_->journal;
+  if (!journal.ends_with_publication() || !state_->journal_fault.empty()) return false;
+  if (!outputs_intact_) outputs_intact_ = is_intact(journal.publications().back(), path_);
+  return *outputs_intact_;
+}
+
+}  // namespace netfit::store

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/held_folder.hpp"
+#include "store/store.hpp"
+#include "store/survey.hpp"
+
+namespace netfit::store {
+
+/// What stands behind a Store: the order of the writes that keeps a run whole at every instant.
+class Store::Folder {
+ public:
+  /// Takes the lease and repairs the folder if `lease` is given, and only reads otherwise.
+  Folder(const std::filesystem::path& path, const std::optional<LeaseTimes>& lease);
+
+  const Survey& state() const { return *state_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+  Journal& journal_to_write();
+
+  void set_manifest(const Manifest& manifest);
+  void commit(const Progress& progress);
+  void publish(const Outputs& outputs, const Progress& progress);
+  bool published() const;
+
+ private:
+  // In recovery.cpp.
+  void report_faults();
+  void repair();
+  void replace_journal();
+  void check_outputs();
+  void warn(const std::string& name, const std::string& fault, const std::string& remedy);
+  bool was_published_here(const std::string& name) const;
+
+  void write_checkpoint();
+  void write_spare_manifest(const Manifest& manifest);
+  void clear_way_for(const Publication& publication);
+
+  std::filesystem::path path_;
+  std::optional<HeldFolder> held_;
+  std::optional<Survey> state_;
+  std::uint64_t run_ = 0;
+  std::vector<std::string> warnings_;
+  /// Whether the files of the last publication are as they were written.
+  mutable std::optional<bool> outputs_intact_;
+};
+
+}  // namespace netfit::store

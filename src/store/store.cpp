@@ -1,0 +1,68 @@
+#include "store/store.hpp"
+
+#include <csignal>
+
+#include "store/layout.hpp"
+#include "store/run_folder.hpp"
+
+namespace netfit::store {
+
+Glance glance(const std::filesystem::path& folder) {
+  require_run(folder);
+  const auto holder = Lease::holder(folder);
+  const auto checkpoint = read_checkpoint(folder / checkpoint_name);
+  const auto journal = File::open_to_read(folder / journal_name);
+  if (checkpoint && checkpoint->journal_bytes <= (journal ? journal->size() : 0)) {
+    return {checkpoint->study.value_or(""), checkpoint->progress, holder};
+  }
+  const Store store = Store::open_to_read(folder);
+  return {store.manifest().value_or(Manifest{}).study, store.progress(), holder, store.warnings()};
+}
+
+Store Store::open_to_write(const std::filesystem::path& folder, const LeaseTimes& times) {
+  // Past `ulimit -f` a write must fail, not kill the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+  refuse_foreign_files(folder);
+  create_folder(folder);
+  return Store(std::make_unique<Folder>(folder, times));
+}
+
+Store Store::open_to_read(const std::filesystem::path& folder) {
+  require_run(folder);
+  return Store(std::make_unique<Folder>(folder, std::nullopt));
+}
+
+Store::Store(std::unique_ptr<Folder> folder) : folder_(std::move(folder)) {}
+Store::Store(Store&&) noexcept = default;
+Store& Store::operator=(Store&&) noexcept = default;
+Store::~Store() = default;
+
+const std::vector<std::string>& Store::warnings() const { return folder_->warnings(); }
+
+const std::optional<Manifest>& Store::manifest() const { return folder_->state().manifest; }
+
+void Store::set_manifest(const Manifest& manifest) { folder_->set_manifest(manifest); }
+
+bool Store::find(Row key, std::vector<double>& result) const {
+  return folder_->state().journal.find(key, result);
+}
+
+void Store::add(Row key, Row result) { folder_->journal_to_write().add(key, result); }
+
+void Store::for_each(const std::function<void(Row key, Row result)>& visit) const {
+  folder_->state().journal.for_each(visit);
+}
+
+std::uint64_t Store::size() const { return folder_->state().journal.records(); }
+
+const Progress& Store::progress() const { return folder_->state().progress; }
+
+void Store::commit(const Progress& progress) { folder_->commit(progress); }
+
+void Store::publish(const Outputs& outputs, const Progress& progress) {
+  folder_->publish(outputs, progress);
+}
+
+bool Store::published() const { return folder_->published(); }
+
+}  // namespace netfit::store
