@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "models/model.hpp"
+#include "report/pages.hpp"
+#include "report/residuals.hpp"
+#include "report/text.hpp"
+
+namespace netfit::report {
+namespace {
+
+std::string meaning_of(const std::string& model_name, const std::string& parameter_name) {
+  for (const auto& model : models::all_models()) {
+    for (const auto& parameter : model.parameters) {
+      if (model.name == model_name && parameter.name == parameter_name) return parameter.meaning;
+    }
+  }
+  return "";
+}
+
+Grid parameter_grid(const Run& run) {
+  const Table table = run.table("parameters");
+  const Texts names = texts_in(table, "name"), roles = texts_in(table, "role");
+  const Texts notes = texts_in(table, "note");
+  const Numbers values = numbers_in(table, "value");
+  const Numbers low = numbers_in(table, "low"), high = numbers_in(table, "high");
+  Grid grid{{"Parameter", "Value", "95% interval", "Role", "Meaning", ""}};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool known = !std::isnan(low[i]) || !std::isnan(high[i]);
+    if (!notes[i].empty()) grid.front().back() = "Note";
+    grid.push_back({names[i], rounded(values[i]),
+                    known ? rounded(low[i]) + " to " + rounded(high[i]) : "", roles[i],
+                    meaning_of(run.model, names[i]), notes[i]});
+  }
+  return grid;
+}
+
+std::vector<Fact> facts_of(const Findings& fit) {
+  std::vector<Fact> facts{{"Status", fit.status}};
+  const auto add = [&](const std::string& name, double value, std::string (*format)(double)) {
+    if (!std::isnan(value)) facts.push_back({name, format(value)});
+  };
+  add("rms fractional error", fit.rms, percent);
+  add("Simulation noise", fit.simulation_noise, percent);
+  add(fmt::format("Sum of squares ({})", fit.loss), fit.sum_of_squares, rounded);
+  add("Numbers fitted", fit.data_points, rounded);
+  add("Free parameters", fit.free_parameters, rounded);
+  add("Papers", fit.papers, rounded);
+  add("AIC", fit.aic, rounded);
+  add("BIC", fit.bic, rounded);
+  return facts;
+}
+
+Section fitted_section(const Residuals& residuals, const Findings& fit) {
+  Section section{"Data and model"};
+  if (residuals.target() == Residuals::Target::figures) {
+    section.grids = {residuals.grid()};
+    section.figures = {residuals.ratios()};
+    return section;
+  }
+  for (const auto& quantity : residuals.quantities(true)) {
+    section.figures.push_back(residuals.comparison(quantity));
+  }
+  // Empty and nearly empty bins would swamp a histogram's ratios; its residuals weigh them.
+  const bool curve = residuals.target() == Residuals::Target::curve;
+  section.figures.push_back(residuals.residuals(fit.loss));
+  if (curve) section.figures.push_back(residuals.ratios());
+  return section;
+}
+
+Section unfitted_section(const Residuals& residuals, const Findings& fit) {
+  Section section{"What was not fitted"};
+  if (residuals.target() == Residuals::Target::figures) return section;
+  for (const auto& quantity : residuals.quantities(false)) {
+    section.figures.push_back(residuals.comparison(quantity));
+  }
+  if (section.figures.empty()) return section;
+  section.figures.push_back(residuals.live_to_dead());
+  section.paragraphs = {"The search never saw these data, so here the model makes a prediction."};
+  Grid& grid = section.grids.emplace_back(Grid{{"Quantity", "rms fractional error"}});
+  for (const auto& [quantity, rms] : fit.unfitted) {
+    grid.push_back({capitalised(label_of(quantity)), percent(rms)});
+  }
+  return section;
+}
+
+}  // namespace
+
+Page fit_page(const Run& run) {
+  const Findings& fit = *run.fit;
+  const Residuals residuals(run.table("residuals"));
+  const std::string target = run.target == "figures" ? "three summary figures" : run.target;
+  return {.title = run.name,
+          .subtitle = fmt::format("Fit of {} to {}", run.model, target),
+          .verdict = capitalised(fit.verdict.empty() ? fit.status : fit.verdict),
+          .troubled = fit.status != "converged",
+          .facts = facts_of(fit),
+          .sections = {{.heading = "Parameters",
+                        .grids = {parameter_grid(run)},
+                        .warnings = fit.warnings,
+                        .notes = fit.notes},
+                       fitted_section(residuals, fit),
+                       unfitted_section(residuals, fit),
+                       uncertainty_section(run),
+                       search_section(run)}};
+}
+
+}  // namespace netfit::report

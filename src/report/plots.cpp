@@ -1,0 +1,144 @@
+#include "report/plots.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/csv_writer.hpp"
+#include "core/error.hpp"
+#include "core/statistics.hpp"
+#include "report/files.hpp"
+#include "report/gnuplot.hpp"
+#include "report/graphviz.hpp"
+#include "report/residuals.hpp"
+#include "report/text.hpp"
+
+namespace netfit::report {
+namespace {
+
+constexpr std::size_t most_named_curves = 2 * palette_size;
+constexpr std::size_t most_single_curves = 100;
+
+void check_picture(const std::filesystem::path& file, const Texts& extensions) {
+  if (std::ranges::count(extensions, file.extension().string()) == 0) {
+    throw InputError(fmt::format("cannot tell the format of '{}'; end the name in one of {}",
+                                 file.string(), fmt::join(extensions, ", ")));
+  }
+  if (file.has_parent_path() && !is_directory(file.parent_path())) {
+    throw InputError(
+        fmt::format("there is no folder '{}' for the picture", file.parent_path().string()));
+  }
+}
+
+/// A table holds one curve, or one for each file, piece or replicate, with sizes rising in each.
+Figure curve_figure(const Table& table) {
+  const auto after_n = std::ranges::find(table.columns, "n", &Column::name) + 1;
+  const auto first = std::find_if(after_n, table.columns.end(), [](const Column& column) {
+    return column.name != "words" && column.name != "replicates";
+  });
+  const std::string quantity =
+      table.find("aspl") != nullptr || first == table.columns.end() ? "aspl" : first->name;
+  const Numbers size = numbers_in(table, "n"), value = numbers_in(table, quantity);
+  const Numbers error = numbers_in(table, quantity + "_sem");
+  const Texts file = texts_in(table, "file");
+  Figure figure = growth_frame(quantity);
+  auto& curves = figure.series;
+  for (std::size_t row = 0; row < size.size(); ++row) {
+    if (row == 0 || size[row] <= size[row - 1] || file[row] != file[row - 1]) {
+      curves.push_back({file[row], Mark::joined_points, static_cast<int>(curves.size())});
+    }
+    curves.back().add(size[row], value[row], error[row]);
+  }
+  const bool named = curves.size() <= most_named_curves && distinct(file).size() == curves.size();
+  if (named) return figure;
+
+  std::map<double, Tally> tallies;
+  for (std::size_t row = 0; row < size.size(); ++row) tallies[size[row]].add(value[row]);
+  Series mean{fmt::format("mean of {}", curves.size())};
+  for (const auto& [at, tally] : tallies) mean.add(at, tally.mean());
+  curves.resize(std::min(curves.size(), most_single_curves));
+  for (auto& curve : curves) curve.label = "", curve.mark = Mark::thin, curve.colour = grey;
+  curves.push_back(mean);
+  return figure;
+}
+
+Figure histogram_figure(const Table& table) {
+  const Numbers k = numbers_in(table, "k");
+  Figure figure{.x = {"citations k + 1", true}, .y = {"fraction of papers with k citations", true}};
+  for (const std::string population : {"live", "dead"}) {
+    const Column* column = table.find(population);
+    if (column == nullptr) continue;
+    const Numbers amount = column->as_numbers();
+    std::map<double, double> amounts;
+    for (std::size_t row = 0; row < k.size(); ++row) amounts[k[row]] = amount[row];
+    const bool counts = std::holds_alternative<Counts>(column->cells);
+    if (counts) figure.y.label = "papers with k citations";
+    Series series{label_of(population), counts ? Mark::points : Mark::line,
+                  static_cast<int>(figure.series.size())};
+    for (auto bin : log_binned(amounts)) {
+      if (!counts) bin.to = std::min(bin.to, k.back());  // a model goes on beyond its table
+      series.add(std::sqrt((bin.from + 1) * (bin.to + 1)), bin.density(),
+                 counts ? bin.density() / std::sqrt(bin.sum) : not_a_number);
+    }
+    figure.series.push_back(series);
+  }
+  return figure;
+}
+
+}  // namespace
+
+void check_plot_file(const std::filesystem::path& file) {
+  check_picture(file, {".svg", ".pdf", ".png"});
+}
+
+void check_drawing_file(const std::filesystem::path& file) {
+  check_picture(file, {".svg", ".pdf", ".png", ".gv"});
+}
+
+void plot_table(const Table& table, const std::string& title, const std::filesystem::path& file) {
+  check_plot_file(file);
+  Figure figure;
+  if (table.find("k") != nullptr)
+    figure = histogram_figure(table);
+  else if (table.find("n") != nullptr)
+    figure = curve_figure(table);
+  if (!prune(figure)) throw Failure("the table has no curve or histogram to plot");
+  figure.title = title;
+  const auto folder = absolute(file).parent_path();
+  const std::string name = file.filename();
+  replace_file(folder / (name + ".csv"), to_csv(data_of(figure)));
+  replace_file(folder / (name + ".gp"), gnuplot_script(figure, name + ".csv", {name}));
+  run_gnuplot(folder, {name + ".gp"});
+}
+
+void draw_network(graph::NetworkView network, std::span<const std::string> words,
+                  const std::filesystem::path& file) {
+  check_drawing_file(file);
+  if (network.nodes > most_nodes_drawn || network.edges.size() > most_edges_drawn) {
+    throw InputError(fmt::format(
+        "a network of {} nodes and {} edges is too large to draw; the limits are {} and {}",
+        network.nodes, network.edges.size(), most_nodes_drawn, most_edges_drawn));
+  }
+  const bool source_only = file.extension() == ".gv";
+  const std::filesystem::path source = source_only ? file.string() : file.string() + ".gv";
+  replace_file(source, graphviz_source(network, words));
+  if (!source_only) run_graphviz(source, {file});
+}
+
+std::vector<LogBin> log_binned(const std::map<double, double>& amounts) {
+  constexpr double bins_a_decade = 5;
+  constexpr double slack = 1e-9;  // so that an exact power of ten is not rounded up
+  std::vector<LogBin> bins{{0, 0}};
+  int step = 0;
+  for (const auto& [at, amount] : amounts) {
+    while (at > bins.back().to) {
+      const double end = std::ceil(std::pow(10, ++step / bins_a_decade) - slack) - 1;
+      if (end > bins.back().to) bins.push_back({bins.back().to + 1, end});
+    }
+    bins.back().sum += amount;
+  }
+  return bins;
+}
+
+}  // namespace netfit::report

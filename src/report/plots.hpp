@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/table.hpp"
+#include "graph/edge.hpp"
+
+namespace netfit::report {
+
+/// A larger network takes Graphviz minutes, and comes out as a blot.
+inline constexpr std::size_t most_nodes_drawn = 5000;
+inline constexpr std::size_t most_edges_drawn = 50'000;
+
+/// Throw InputError if a picture could not be written there. Call them before the work.
+void check_plot_file(const std::filesystem::path& file);
+void check_drawing_file(const std::filesystem::path& file);
+
+/// Plots a table that `measure` or `eval` prints: a curve over `n` or a histogram over `k`.
+/// Leaves FILE.csv and FILE.gp beside it. Throws Failure if it cannot draw.
+void plot_table(const Table& table, const std::string& title, const std::filesystem::path& file);
+
+/// Leaves FILE.gv beside the picture, unless that is what was asked for. `words` names the nodes,
+/// or is empty. Throws InputError past the limits, and Failure if it cannot draw.
+void draw_network(graph::NetworkView network, std::span<const std::string> words,
+                  const std::filesystem::path& file);
+
+struct LogBin {
+  double from, to;  ///< both included
+  double sum = 0;
+  double density() const { return sum / (to - from + 1); }
+};
+/// Sums amounts at whole numbers over five bins a decade; 0 is a bin of its own.
+std::vector<LogBin> log_binned(const std::map<double, double>& amounts);
+
+}  // namespace netfit::report

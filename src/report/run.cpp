@@ -1,0 +1,109 @@
+#include "report/run.hpp"
+
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/error.hpp"
+#include "store/store.hpp"
+
+namespace netfit::report {
+namespace {
+
+std::filesystem::path results_of(const std::filesystem::path& folder) {
+  auto file = folder / "results.h5";
+  if (std::filesystem::exists(file)) return file;
+  if (store::holds_run(folder)) {
+    throw InputError(
+        fmt::format("{} has no results yet; finish it with netfit resume", folder.string()));
+  }
+  throw InputError(
+      fmt::format("{} is not a run; name a folder that netfit run made, such as "
+                  "results/hep-th",
+                  folder.string()));
+}
+
+Findings findings_in(const YAML::Node& root) {
+  const auto text = [&](const char* key) { return root[key].as<std::string>(""); };
+  const auto number = [&](const char* key) { return root[key].as<double>(not_a_number); };
+  return {.status = root["status"].as<std::string>(),
+          .verdict = text("verdict"),
+          .loss = text("loss"),
+          .comparison_id = text("comparison_id"),
+          .sum_of_squares = number("sum_of_squares"),
+          .rms = number("rms_fractional_error"),
+          .simulation_noise = number("simulation_noise"),
+          .data_points = number("data_points"),
+          .free_parameters = number("free_parameters"),
+          .papers = number("papers"),
+          .aic = number("aic"),
+          .bic = number("bic"),
+          .unfitted =
+              root["unfitted"].as<std::map<std::string, double>>(std::map<std::string, double>{}),
+          .warnings = root["warnings"].as<Texts>(Texts{}),
+          .notes = root["notes"].as<Texts>(Texts{})};
+}
+
+Findings read_findings(const std::filesystem::path& file) {
+  try {
+    return findings_in(YAML::LoadFile(file));
+  } catch (const YAML::Exception&) {
+    throw InputError(
+        fmt::format("{} is missing or damaged; netfit resume writes it again", file.string()));
+  }
+}
+
+}  // namespace
+
+Run::Run(const std::filesystem::path& folder)
+    : results_(results_of(folder)), tables_(results_.table_names()) {
+  auto attributes = results_.attributes();
+  name = attributes["name"];
+  model = attributes["model"];
+  target = attributes["target"];
+  target_id = attributes["target_id"];
+  study = attributes["study"];
+  build = attributes["build"];
+  std::istringstream names(attributes["parameters"]);
+  for (std::string parameter; std::getline(names, parameter, ',');) parameters.push_back(parameter);
+  if (attributes["kind"] == "fit") fit = read_findings(folder / "fit.yaml");
+  if (store::holds_run(folder) && store::glance(folder).progress.state != store::State::finished) {
+    warnings.push_back(name +
+                       " is being extended. These are the results from when it last finished.");
+  }
+}
+
+Table Run::table(const std::string& table_name) const {
+  return std::ranges::count(tables_, table_name) > 0 ? results_.read(table_name) : Table{};
+}
+
+void Run::stream(const std::string& table_name, const Texts& /*wanted*/,
+                 const TableSink& sink) const {
+  if (std::ranges::count(tables_, table_name) > 0) results_.read(table_name, sink);
+}
+
+Numbers numbers_in(const Table& table, std::string_view name) {
+  const Column* column = table.find(name);
+  if (column == nullptr || std::holds_alternative<Texts>(column->cells)) {
+    return Numbers(table.rows(), not_a_number);
+  }
+  return column->as_numbers();
+}
+
+Texts texts_in(const Table& table, std::string_view name) {
+  const Column* column = table.find(name);
+  const auto* texts = column == nullptr ? nullptr : std::get_if<Texts>(&column->cells);
+  return texts == nullptr ? Texts(table.rows()) : *texts;
+}
+
+Texts distinct(const Texts& texts) {
+  Texts found;
+  for (const auto& text : texts) {
+    if (std::ranges::find(found, text) == found.end()) found.push_back(text);
+  }
+  return found;
+}
+
+}  // namespace netfit::report

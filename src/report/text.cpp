@@ -1,0 +1,127 @@
+#include "report/text.hpp"
+
+#include <fmt/core.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+
+#include <cmath>
+#include <map>
+
+namespace netfit::report {
+namespace {
+
+icu::UnicodeString printable(std::string_view text) {
+  auto letters = icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())});
+  for (int32_t i = 0; i < letters.length(); ++i) {
+    const char16_t unit = letters[i];
+    const bool forbidden_in_xml = unit >= 0xFFFE;
+    if (u_iscntrl(unit) && u_charType(unit) != U_FORMAT_CHAR) letters.setCharAt(i, u' ');
+    if (forbidden_in_xml) letters.setCharAt(i, 0xFFFD);
+  }
+  return letters;
+}
+
+std::string utf8(const icu::UnicodeString& letters) {
+  std::string bytes;
+  return letters.toUTF8String(bytes);
+}
+
+std::string with_commas(double whole) {
+  std::string digits = fmt::format("{:.0f}", whole);
+  const int first = whole < 0 ? 1 : 0;
+  for (int at = static_cast<int>(digits.size()) - 3; at > first; at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
+}  // namespace
+
+std::string one_line(std::string_view text) { return utf8(printable(text)); }
+
+std::string shortened(std::string_view text, std::size_t most) {
+  auto letters = printable(text);
+  const auto half = static_cast<int32_t>(most / 2);
+  if (letters.countChar32() > static_cast<int32_t>(most)) {
+    letters.replaceBetween(letters.moveIndex32(0, half),
+                           letters.moveIndex32(letters.length(), 1 - half), u"…");
+  }
+  return utf8(letters);
+}
+
+std::string rounded(double value) {
+  if (std::isnan(value)) return "–";
+  if (std::isinf(value)) return value > 0 ? "∞" : "-∞";
+  if (std::abs(value) >= 1e3 && std::abs(value) < 1e12) return with_commas(value);
+  return fmt::format("{:.4g}", value);
+}
+
+std::string percent(double fraction) {
+  if (!std::isfinite(fraction)) return rounded(fraction);
+  return (std::abs(fraction) < 1 ? fmt::format("{:.3g}", 100 * fraction)
+                                 : with_commas(100 * fraction)) +
+         '%';
+}
+
+std::string counted(double count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string label_of(const std::string& quantity) {
+  static const std::map<std::string, std::string> labels{
+      {"aspl", "mean shortest path length L"},
+      {"edges", "number of edges"},
+      {"max_degree", "largest degree"},
+      {"live", "live papers"},
+      {"dead", "dead papers"},
+      {"total", "all papers"},
+      {"live_fraction", "fraction of papers alive"},
+      {"mean_live", "mean citations of live papers"},
+      {"mean_dead", "mean citations of dead papers"},
+      {"mean", "mean citations"},
+      {"observed_live_fraction", "live fraction"},
+      {"observed_mean_live", "mean of the live"},
+      {"observed_mean_dead", "mean of the dead"}};
+  const auto found = labels.find(quantity);
+  return found == labels.end() ? quantity : found->second;
+}
+
+std::string capitalised(std::string text) {
+  if (text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  return text;
+}
+
+std::string html_text(std::string_view text) {
+  static const std::map<char, std::string_view> entities{
+      {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&#39;"}};
+  std::string out;
+  for (const char letter : one_line(text)) {
+    const auto found = entities.find(letter);
+    out += found == entities.end() ? std::string_view(&letter, 1) : found->second;
+  }
+  return out;
+}
+
+std::string gnuplot_string(std::string_view bytes) {
+  std::string out = "\"";
+  for (const char letter : bytes) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (code >= ' ' && std::string_view("\"\\`@").find(letter) == std::string_view::npos) {
+      out += letter;
+    } else {
+      // gnuplot reads four octal digits if the first is zero, and otherwise three.
+      out += fmt::format("\\{:0{}o}", code, code < 0100 ? 4 : 3);
+    }
+  }
+  return out + '"';
+}
+
+std::string graphviz_string(std::string_view text) {
+  std::string out = "\"";
+  for (const char letter : one_line(text)) {
+    if (letter == '"' || letter == '\\') out += '\\';
+    out += letter;
+    if (letter == '&') out += "amp;";
+  }
+  return out + '"';
+}
+
+}  // namespace netfit::report

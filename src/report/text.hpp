@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace netfit::report {
+
+/// Valid UTF-8 on one line: control characters become spaces, and stray bytes U+FFFD.
+std::string one_line(std::string_view text);
+
+/// As one_line, with the middle left out if it has more than `most` characters.
+std::string shortened(std::string_view text, std::size_t most);
+
+/// For reading, not for storing: four significant digits, whole numbers in full, a dash for NaN.
+std::string rounded(double value);
+std::string percent(double fraction);
+/// Such as "1 point" or "10,000 points".
+std::string counted(double count, std::string_view noun);
+
+/// The words for a column of a result table, such as "mean shortest path length L" for `aspl`.
+std::string label_of(const std::string& quantity);
+std::string capitalised(std::string text);
+
+/// Each of these makes any text a literal of its language.
+std::string html_text(std::string_view text);
+std::string gnuplot_string(std::string_view bytes);
+std::string graphviz_string(std::string_view text);
+
+}  // namespace netfit::report
