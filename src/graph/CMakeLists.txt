@@ -1,1 +1,4 @@
-netfit_module(graph USES core)
+find_package(hwy REQUIRED)
+netfit_module(graph USES core LIBRARIES hwy::hwy)
+# Highway compiles this file once for each instruction set, by including it in itself.
+set_source_files_properties(paths/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

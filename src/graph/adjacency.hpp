@@ -20,7 +20,21 @@ struct Adjacency {
   }
 };
 
+/// A plain breadth-first search.
+struct Visit {
+  static constexpr Node unseen = ~Node{0};
+  std::vector<Node> order;  ///< the nodes reached, nearest first
+  std::vector<Node> depth;
+
+  void forget(Node nodes);
+  /// Appends the component of `root`, which must be unseen.
+  void spread(const Adjacency& lists, Node root);
+};
+
 void count_degrees(NetworkView network, std::vector<Node>& degrees);
+
+/// Each node's neighbours, in the order of the edges.
+void list_neighbours(NetworkView network, Adjacency& lists);
 
 /// The place of each node in the order of falling degree.
 void rank_by_degree(std::span<const Node> degrees, std::vector<Node>& ranks);

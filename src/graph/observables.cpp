@@ -9,7 +9,7 @@
 #include "core/numbers.hpp"
 #include "core/suggest.hpp"
 #include "graph/adjacency.hpp"
-#include "graph/distances.hpp"
+#include "graph/paths/distances.hpp"
 #include "graph/triangles.hpp"
 
 namespace netfit::graph {
@@ -146,7 +146,8 @@ void measure_into(Measurements& out, NetworkView network, std::span<const Observ
     out.values[index] = value_of(wanted[index], network, found);
   }
   const std::uint64_t nodes = asked.any(Observable::aspl, Observable::diameter) ? network.nodes : 0;
-  out.distance_sum = found.distances.sum;
+  out.distance_sum = static_cast<std::uint64_t>(found.distances.sum);
+  out.distance_sum_carry = static_cast<std::uint64_t>(found.distances.sum >> 64);
   out.unreachable_pairs = nodes * nodes - nodes - found.distances.pairs;
   out.degree_counts.clear();
   if (asked.any(Observable::degrees) && network.nodes > 0) {
@@ -161,6 +162,8 @@ Measurements measure(NetworkView network, std::span<const Observable> wanted, in
   return out;
 }
 
-std::string vector_path() { return "portable"; }
+std::string distance_sum_text(const Measurements& measured) {
+  return fmt::format("{}", DistanceSum{measured.distance_sum_carry} << 64 | measured.distance_sum);
+}
 
 }  // namespace netfit::graph

@@ -36,7 +36,12 @@ struct Measurements {
   std::uint64_t unreachable_pairs = 0;
   /// The number of nodes of each degree. Set with `degrees`.
   std::vector<std::uint64_t> degree_counts;
+  /// The multiples of 2^64 in the sum of distances. A chain needs 3.8 million nodes to have any.
+  std::uint64_t distance_sum_carry = 0;
 };
+
+/// The whole sum of distances, in decimal.
+std::string distance_sum_text(const Measurements& measured);
 
 /// Computes only what is asked for. The result does not depend on `threads` or the vector path.
 Measurements measure(NetworkView network, std::span<const Observable> wanted, int threads = 1);
@@ -45,7 +50,13 @@ Measurements measure(NetworkView network, std::span<const Observable> wanted, in
 void measure_into(Measurements& out, NetworkView network, std::span<const Observable> wanted,
                   int threads = 1);
 
-/// The vector instructions in use, such as "AVX2".
+/// The vector instructions in use: "AVX-512", "AVX2" or "portable". They are the widest that the
+/// processor has, unless the environment variable NETFIT_VECTOR names others. Throws InputError,
+/// as measure() does, if it names none of vector_paths().
 std::string vector_path();
+/// Those that this processor can run, widest first.
+std::vector<std::string> vector_paths();
+/// For all threads, from now on. Letter case and hyphens do not matter. Throws InputError.
+void use_vector_path(std::string_view name);
 
 }  // namespace netfit::graph

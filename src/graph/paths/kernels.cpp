@@ -1,0 +1,67 @@
+#include "graph/paths/kernels.hpp"
+
+#include <bit>
+#include <cstring>
+
+// Every target costs compile time, and rows need vectors whose size is known when compiling.
+#define HWY_DISABLED_TARGETS                         \
+  (~(HWY_AVX3 | HWY_AVX2 | HWY_SCALAR | HWY_EMU128 | \
+     (HWY_BASELINE_TARGETS & HWY_FIXED_SIZE_TARGETS)))
+#define HWY_FIXED_SIZE_TARGETS (~(HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV))
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "graph/paths/kernels.cpp"
+#include <hwy/foreach_target.h>
+// Only after foreach_target.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace netfit::graph::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Word = std::uint64_t;
+using Words = hn::CappedTag<Word, row_words>;
+using Vector = hn::Vec<Words>;
+constexpr std::size_t lanes = hn::MaxLanes(Words());
+
+#include "graph/paths/pull_kernel.hpp"
+#include "graph/paths/small_kernel.hpp"
+#include "graph/paths/transpose_kernel.hpp"
+
+constexpr const char* name = HWY_TARGET == HWY_AVX3   ? "AVX-512"
+                             : HWY_TARGET == HWY_AVX2 ? "AVX2"
+                                                      : "portable";
+constexpr Kernels compiled{name, pull<true>, pull<false>, transpose, search_small};
+
+}  // namespace netfit::graph::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace netfit::graph {
+
+#if HWY_ARCH_X86
+// Asking Highway would load its shared library, which takes milliseconds to start.
+inline bool has_avx2() {
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+}
+
+inline bool has_avx512() {
+  return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+}
+#endif
+
+std::vector<const Kernels*> runnable_kernels() {
+  std::vector<const Kernels*> runnable;
+#if HWY_TARGETS & HWY_AVX3 & ~HWY_STATIC_TARGET
+  if (has_avx512()) runnable.push_back(&N_AVX3::compiled);
+#endif
+#if HWY_TARGETS & HWY_AVX2 & ~HWY_STATIC_TARGET
+  if (has_avx2()) runnable.push_back(&N_AVX2::compiled);
+#endif
+  runnable.push_back(&HWY_STATIC_DISPATCH(compiled));
+  return runnable;
+}
+
+}  // namespace netfit::graph
+#endif

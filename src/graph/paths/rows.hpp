@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+
+#include "graph/edge.hpp"
+
+namespace netfit::graph {
+
+/// Nodes are taken a block at a time: the sources of one batch, or the rows of one tile.
+inline constexpr Node block_size = 512;
+inline constexpr Node word_bits = 64;
+inline constexpr Node row_words = block_size / word_bits;
+
+/// One bit for each source of a batch; a cache line.
+struct alignas(64) Row {
+  std::array<std::uint64_t, row_words> words;
+
+  void set(Node bit) { words[bit / word_bits] |= std::uint64_t{1} << bit % word_bits; }
+};
+
+/// Uninitialised rows. They are read at random, so large buffers ask for huge pages.
+class RowBuffer {
+ public:
+  static constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+
+  /// At least `count` rows. Their contents are lost if the buffer has to grow.
+  Row* reserve(std::size_t count);
+
+ private:
+  struct Free {
+    void operator()(Row* rows) const { std::free(rows); }
+  };
+  std::unique_ptr<Row, Free> rows_;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace netfit::graph

@@ -1,0 +1,53 @@
+// Part of kernels.cpp, which includes it once for each instruction set.
+//
+// A band of 64 rows holds eight squares of 64 by 64 bits side by side. Six rounds of exchanges,
+// between rows 32, 16, ... 1 apart, transpose all eight at once; the words then go to their places.
+
+constexpr std::size_t group_size = 8;
+
+/// Swaps the upper `shift` bits of every field of `low` with the lower ones of `high`.
+template <int shift>
+HWY_INLINE void exchange(Vector& low, Vector& high) {
+  constexpr Word lower_halves = ~Word{0} / ((Word{1} << shift) + 1);
+  const Vector moved =
+      hn::And(hn::Xor(hn::ShiftRight<shift>(low), high), hn::Set(Words(), lower_halves));
+  high = hn::Xor(high, moved);
+  low = hn::Xor(low, hn::ShiftLeft<shift>(moved));
+}
+
+/// Three rounds, in registers, among eight rows that lie `stride` apart.
+template <int stride>
+HWY_INLINE void exchange_group(const Row* from, Row* to) {
+  for (std::size_t word = 0; word < row_words; word += lanes) {
+    Vector rows[group_size];
+    for (std::size_t row = 0; row < group_size; ++row) {
+      rows[row] = hn::Load(Words(), &from[row * stride].words[word]);
+    }
+    for (const int row : {0, 1, 2, 3}) exchange<4 * stride>(rows[row], rows[row + 4]);
+    for (const int row : {0, 1, 4, 5}) exchange<2 * stride>(rows[row], rows[row + 2]);
+    for (const int row : {0, 2, 4, 6}) exchange<stride>(rows[row], rows[row + 1]);
+    for (std::size_t row = 0; row < group_size; ++row) {
+      hn::Store(rows[row], Words(), &to[row * stride].words[word]);
+    }
+  }
+}
+
+void transpose(const Row* from, Row* to) {
+  for (std::size_t band = 0; band < row_words; ++band) {
+    Row rows[word_bits];
+    for (std::size_t row = 0; row < group_size; ++row) {
+      for (std::size_t ahead = 0; ahead < group_size; ++ahead) {
+        __builtin_prefetch(from + (band + 1) % row_words * word_bits + row * group_size + ahead);
+      }
+      exchange_group<group_size>(from + band * word_bits + row, rows + row);
+    }
+    for (std::size_t row = 0; row < word_bits; row += group_size) {
+      exchange_group<1>(rows + row, rows + row);
+    }
+    for (std::size_t square = 0; square < row_words; ++square) {
+      for (std::size_t row = 0; row < word_bits; ++row) {
+        to[square * word_bits + row].words[band] = rows[row].words[square];
+      }
+    }
+  }
+}

@@ -1,0 +1,127 @@
+#include "graph/paths/distances.hpp"
+
+#include <array>
+
+#include "core/error.hpp"
+#include "graph/observables.hpp"
+#include "graph/plain.hpp"
+#include "support/catch.hpp"
+
+namespace distances_test {
+
+using namespace netfit::graph;
+using netfit::Random;
+
+/// On each vector path that this machine has.
+void require_distances(NetworkView network, const Distances& expected,
+                       std::initializer_list<Method> methods, int threads = 1) {
+  const std::string usual_path = vector_path();
+  for (const std::string& path : vector_paths()) {
+    use_vector_path(path);
+    for (const Method method : methods) {
+      CAPTURE(network.nodes, network.edges.size(), path, method, threads);
+      const Distances found = measure_distances(network, threads, method);
+      REQUIRE(static_cast<std::uint64_t>(found.sum) == static_cast<std::uint64_t>(expected.sum));
+      REQUIRE(found.pairs == expected.pairs);
+      REQUIRE(found.longest == expected.longest);
+    }
+  }
+  use_vector_path(usual_path);
+}
+
+void require_all_methods(const plain::Network& network) {
+  require_distances(network.view(), plain::distances(network),
+                    {Method::quickest, Method::batches, Method::chains});
+}
+
+std::vector<Edge> chain(Node nodes) {
+  std::vector<Edge> edges;
+  for (Node node = 1; node < nodes; ++node) edges.push_back({node - 1, node});
+  return edges;
+}
+
+TEST_CASE("every method matches a plain search on small random networks") {
+  Random random(1);
+  for (int trial = 0; trial < 1500; ++trial) {
+    const auto nodes = static_cast<Node>(random.below(trial % 10 == 0 ? 140 : 40));
+    const auto few = [&] { return static_cast<Node>(random.below(1 + random.below(nodes + 1))); };
+    require_all_methods(plain::random_network({.nodes = nodes,
+                                               .chained = random.uniform(),
+                                               .detached = trial % 3 == 0 ? 0.2 : 0,
+                                               .uniform_edges = few() / 2,
+                                               .hub_edges = trial % 2 == 0 ? few() : 0},
+                                              random));
+  }
+}
+
+TEST_CASE("sizes at the ends of words and blocks lose no source") {
+  Random random(2);
+  for (const Node size : {32, 64, 128, 256, 512}) {
+    for (const Node nodes : {size - 1, size, size + 1}) {
+      require_all_methods(plain::random_network({nodes, 0.7, 0, nodes / 8, nodes / 2}, random));
+    }
+  }
+}
+
+TEST_CASE("batches with hubs, pieces and tails match a plain search, on any number of threads") {
+  const plain::Recipe recipe = GENERATE(values<plain::Recipe>({
+      {.nodes = 1025, .chained = 0.5, .uniform_edges = 5000},
+      {.nodes = 1536, .chained = 0.9, .hub_edges = 9000},
+      {.nodes = 2300, .chained = 0.8, .uniform_edges = 300, .hub_edges = 12000},
+      {.nodes = 2100, .chained = 0.3, .uniform_edges = 2000, .hub_edges = 5000},
+      {.nodes = 1700, .chained = 0.6, .detached = 0.1, .uniform_edges = 100, .hub_edges = 6000},
+      {.nodes = 1400, .chained = 0.7, .uniform_edges = 700},
+      {.nodes = 1300, .chained = 0.995, .uniform_edges = 4},
+  }));
+  Random random(recipe.nodes);
+  const plain::Network network = plain::random_network(recipe, random);
+  const Distances expected = plain::distances(network);
+  require_distances(network.view(), expected, {Method::quickest, Method::batches});
+  require_distances(network.view(), expected, {Method::quickest, Method::batches}, 3);
+}
+
+TEST_CASE("complete networks and stars have their closed forms") {
+  for (const Node nodes : {2, 100, 600}) {
+    std::vector<Edge> edges;
+    for (Node from = 0; from < nodes; ++from) {
+      for (Node to = from + 1; to < nodes; ++to) edges.push_back({from, to});
+    }
+    const std::uint64_t pairs = nodes * (nodes - 1);
+    require_distances({nodes, edges}, {pairs, pairs, 1}, {Method::quickest, Method::batches});
+    edges.resize(nodes - 1);
+    require_distances({nodes, edges}, {2 * (nodes - 1) * (nodes - 1), pairs, nodes > 2 ? 2U : 1U},
+                      {Method::quickest, Method::batches, Method::chains});
+  }
+}
+
+TEST_CASE("long chains and rings have their closed forms") {
+  constexpr std::uint64_t nodes = 100'001;
+  constexpr std::uint64_t pairs = nodes * (nodes - 1);
+  std::vector<Edge> edges = chain(nodes);
+  require_distances({nodes, edges}, {pairs * (nodes + 1) / 3, pairs, nodes - 1},
+                    {Method::quickest});
+  edges.push_back({0, nodes - 1});
+  require_distances({nodes, edges}, {pairs * (nodes + 1) / 4, pairs, nodes / 2},
+                    {Method::quickest});
+}
+
+TEST_CASE("a sum of distances beyond 64 bits is exact") {
+  constexpr Node nodes = 4'000'001;
+  const std::vector<Edge> edges = chain(nodes);
+  const Measurements measured = measure({nodes, edges}, std::array{Observable::aspl});
+  CHECK(distance_sum_text(measured) == "21333349333336000000");
+  CHECK(measured.values[0] == Approx((nodes + 1.0) / 3).epsilon(1e-15));
+}
+
+TEST_CASE("a vector path is chosen by name") {
+  const std::string usual_path = vector_path();
+  for (const std::string& path : vector_paths()) {
+    use_vector_path(path);
+    CHECK(vector_path() == path);
+  }
+  CHECK_THROWS_AS(use_vector_path("MMX"), netfit::InputError);
+  CHECK_THROWS_WITH(use_vector_path("MMX"), Says(vector_paths().back()));
+  use_vector_path(usual_path);
+}
+
+}  // namespace distances_test
