@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,16 +15,22 @@
 
 namespace netfit::study {
 
+/// Points times replicates.
+inline constexpr std::int64_t most_tasks = 1'000'000'000'000;
+
 struct Range {
   double from = 0, to = 0;  ///< from < to
   bool log = false;
   std::int64_t points = 0;  ///< grids only
 };
 
-/// What a study says of one parameter: a range, or else one or more values.
+/// What a study says of one parameter: a range, or else one or more values. In a fit, a
+/// whole-number parameter never has a range.
 struct Axis {
   std::optional<Range> range;
   std::vector<double> values;
+
+  bool allows(double value) const;
 };
 
 enum class Design { grid, sobol, latin, list };
@@ -32,6 +39,8 @@ struct SweepSettings {
   Design design = Design::grid;
   std::int64_t points = 0;                  ///< sobol and latin
   std::vector<std::vector<double>> listed;  ///< list: every parameter's value for each point
+  std::string file;                         ///< list: as the study spells it
+  std::vector<bool> in_file;                ///< list: whether the file gives each parameter
 };
 
 enum class Algorithm { bobyqa, nelder_mead, subplex, cobyla };
@@ -49,6 +58,7 @@ struct FitSettings {
   bool sum_rule = false;       ///< Eq. 4: the model's mean is the target's
   std::int64_t bootstrap = 0;  ///< resampled fits; `true` means 200
   bool profiles = false;
+  std::size_t line = 1;  ///< of the key `fit` in the study file, for messages
 };
 
 /// A validated study, with all defaults filled in and all of its files read.
@@ -68,6 +78,11 @@ struct Study {
   std::optional<loss::Objective> objective;
   SweepSettings sweep;
   std::optional<FitSettings> fit;
+
+  std::string target_file;  ///< as the study spells it; empty for the three figures
+  std::vector<std::string> target_columns;
+  std::map<std::string, std::string> attachments;  ///< the bytes of the files that it names
+  std::vector<std::string> notes;  ///< what the user should know about how it was read
 };
 
 /// Reads a study and the files it names. Each override is `KEY=VALUE` with a dotted key.
@@ -77,5 +92,12 @@ Study load(const std::filesystem::path& file, const std::vector<std::string>& ov
 /// A study without its files, for the run's folder and the workers.
 store::Manifest to_manifest(const Study& study);
 Study from_manifest(const store::Manifest& manifest);
+
+struct Headline {
+  std::string name, model;
+  bool fit = false;
+};
+/// From a manifest's `study` alone.
+Headline headline_of(const std::string& resolved);
 
 }  // namespace netfit::study

@@ -1,0 +1,127 @@
+#include "study/identity.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/hash.hpp"
+#include "core/numbers.hpp"
+
+namespace netfit::study {
+namespace {
+
+/// Every number of a target, under a name that a user can find in the table.
+using Contents = std::vector<std::pair<std::string, double>>;
+
+Contents contents_of(const data::Figures& figures) {
+  return {{"observed_live_fraction", figures.observed_live_fraction},
+          {"observed_mean_live", figures.observed_mean_live},
+          {"observed_mean_dead", figures.observed_mean_dead}};
+}
+
+Contents contents_of(const data::Histogram& histogram) {
+  Contents contents;
+  const auto add = [&](std::string_view name, const std::vector<double>& column) {
+    for (std::size_t row = 0; row < column.size(); ++row) {
+      const auto last =
+          histogram.ready_made_bins ? fmt::format(" to {}", histogram.k_max[row]) : "";
+      contents.emplace_back(fmt::format("{} at k = {}{}", name, histogram.k_min[row], last),
+                            column[row]);
+    }
+  };
+  add("live", histogram.live);
+  add("dead", histogram.dead);
+  add("total", histogram.total);
+  return contents;
+}
+
+Contents contents_of(const data::Curve& curve) {
+  Contents contents;
+  const auto add = [&](std::string_view name, const std::vector<double>& column) {
+    for (std::size_t row = 0; row < column.size(); ++row) {
+      contents.emplace_back(fmt::format("{} at n = {}", name, curve.sizes[row]), column[row]);
+    }
+  };
+  const auto add_pieces = [&](std::string_view name, const auto& pieces) {
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      add(fmt::format("{} of piece {} of {}", name, i + 1, pieces.size()), pieces[i]);
+    }
+  };
+  for (const auto& [observable, series] : curve.series) {
+    add(graph::name_of(observable), series.mean);
+    add(fmt::format("{}_sem", graph::name_of(observable)), series.sem);
+    add_pieces(graph::name_of(observable), series.pieces);
+  }
+  add_pieces("words", curve.words);
+  for (std::size_t i = 0; i < curve.starts.size(); ++i) {
+    contents.emplace_back(fmt::format("start of piece {}", i + 1), curve.starts[i]);
+  }
+  return contents;
+}
+
+/// As text, so that a missing number equals itself.
+std::vector<std::pair<std::string, std::string>> cells_of(const data::Target& target) {
+  std::vector<std::pair<std::string, std::string>> cells;
+  const auto contents = std::visit([](const auto& held) { return contents_of(held); }, target);
+  cells.reserve(contents.size());
+  for (const auto& [name, value] : contents) cells.emplace_back(name, format_number(value));
+  return cells;
+}
+
+std::vector<std::string> target_differences(const data::Target& stored,
+                                            const data::Target& wanted) {
+  std::vector<std::string> differences;
+  const auto stored_cells = cells_of(stored), wanted_cells = cells_of(wanted);
+  std::map<std::string, std::string> before(stored_cells.begin(), stored_cells.end());
+  const auto add = [&](const auto& name, std::string_view was, std::string_view is) {
+    if (was != is)
+      differences.push_back(fmt::format("target: {} was {}, is now {}", name, was, is));
+  };
+  for (const auto& [name, value] : wanted_cells) {
+    const auto old = before.extract(name);
+    add(name, old ? old.mapped() : "absent", value);
+  }
+  for (const auto& [name, value] : before) add(name, value, "absent");
+
+  constexpr std::size_t shown = 3;
+  if (const std::size_t count = differences.size(); count > shown) {
+    differences.resize(shown);
+    differences.push_back(fmt::format("target: {} more of its numbers differ", count - shown));
+  }
+  return differences;
+}
+
+}  // namespace
+
+std::string target_id(const data::Target& target) {
+  std::uint64_t hash = 0;
+  for (const auto& [name, value] : cells_of(target))
+    hash = hash_bytes(value, hash_bytes(name, hash));
+  return fmt::format("{:016x}", hash);
+}
+
+std::string target_name(const Study& study) {
+  if (study.target_file.empty()) return "figures";
+  return std::filesystem::path(study.target_file).filename().string();
+}
+
+std::vector<std::string> conflicts(const Study& stored, const Study& wanted) {
+  std::vector<std::string> found;
+  const auto compare = [&](std::string_view what, const auto& was, const auto& is) {
+    if (was != is) found.push_back(fmt::format("{}: was {}, is now {}", what, was, is));
+  };
+  const auto kind = [](const Study& study) { return std::string(study.fit ? "a fit" : "a sweep"); };
+  compare("kind", kind(stored), kind(wanted));
+  compare("model", stored.model->name, wanted.model->name);
+  compare("seed", stored.seed, wanted.seed);
+  if (stored.objective && wanted.objective) {
+    for (auto& difference :
+         target_differences(stored.objective->target, wanted.objective->target)) {
+      found.push_back(std::move(difference));
+    }
+  }
+  return found;
+}
+
+}  // namespace netfit::study
