@@ -5,13 +5,6 @@ namespace {
 
 constexpr std::uint64_t golden_step = 0x9e3779b97f4a7c15;
 
-/// The SplitMix64 finaliser.
-std::uint64_t scramble(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
-
 std::uint64_t absorb(std::uint64_t key, std::uint64_t word) {
   return scramble(scramble(key + golden_step) ^ word);
 }

@@ -7,6 +7,13 @@
 
 namespace netfit {
 
+/// The SplitMix64 finaliser.
+constexpr std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
 /// xoshiro256++ (Blackman and Vigna). The standard distributions differ between library versions,
 /// so every draw in netfit comes from here. Stored results depend on these exact streams.
 class Random {

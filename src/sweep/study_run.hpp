@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "engine/task_source.hpp"
 #include "store/store.hpp"
@@ -14,6 +15,7 @@ struct Estimate {
   double worker_bytes = 0;  ///< memory for each computing thread
   double master_bytes = 0;
   double disk_bytes = 0;
+  std::vector<std::string> notes;  ///< what else a user should know before running it
 };
 
 /// A sweep or a fit at work on its store. It looks tasks up there, and adds their results.
