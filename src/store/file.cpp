@@ -87,10 +87,10 @@ std::optional<File> File::open_to_read(const std::filesystem::path& path) {
   fail_to("read", path, errno);
 }
 
-File File::open_to_write(const std::filesystem::path& path) {
-  announce("open", path);
+File File::open_to_write(const std::filesystem::path& path, const std::filesystem::path& shown) {
+  announce("open", shown);
   const auto call = [&] { return open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666); };
-  return {path, must("write", path, call)};
+  return {shown, must("write", shown, call)};
 }
 
 std::uint64_t File::size() const { return status_of(path_, descriptor_).st_size; }
@@ -110,6 +110,15 @@ std::size_t File::read(std::uint64_t offset, std::span<char> into) const {
     done += count;
   }
   return done;
+}
+
+std::uint64_t File::fingerprint() const {
+  std::string piece(fingerprint_piece, '\0');
+  std::uint64_t checksum = 0;
+  for (std::uint64_t offset = 0; const auto count = read(offset, piece); offset += count) {
+    checksum = hash_bytes({piece.data(), count}, checksum);
+  }
+  return checksum;
 }
 
 void File::write(std::uint64_t offset, std::string_view bytes) {
@@ -162,13 +171,7 @@ std::optional<std::string> read_start(const std::filesystem::path& path, std::si
 
 std::optional<std::uint64_t> fingerprint(const std::filesystem::path& path) {
   const auto file = File::open_to_read(path);
-  if (!file) return std::nullopt;
-  std::string piece(fingerprint_piece, '\0');
-  std::uint64_t checksum = 0;
-  for (std::uint64_t offset = 0; const auto count = file->read(offset, piece); offset += count) {
-    checksum = hash_bytes({piece.data(), count}, checksum);
-  }
-  return checksum;
+  return file ? std::optional(file->fingerprint()) : std::nullopt;
 }
 
 void create_folder(const std::filesystem::path& folder) {

@@ -16,18 +16,21 @@ class File {
  public:
   /// Nothing if there is no such file.
   static std::optional<File> open_to_read(const std::filesystem::path& path);
-  /// Creates the file if need be, and keeps what it holds.
-  static File open_to_write(const std::filesystem::path& path);
+  /// Creates the file if need be, and keeps what it holds. Its path() is `shown`.
+  static File open_to_write(const std::filesystem::path& path, const std::filesystem::path& shown);
   File(File&& other) noexcept;
   File& operator=(File&& other) noexcept;
   ~File();
 
+  /// The name for messages.
   const std::filesystem::path& path() const { return path_; }
   std::uint64_t size() const;
   /// Nanoseconds since 1970.
   std::int64_t modified() const;
   /// Returns how many bytes there were: fewer only at the end of the file.
   std::size_t read(std::uint64_t offset, std::span<char> into) const;
+  /// A checksum of the whole file.
+  std::uint64_t fingerprint() const;
 
   void write(std::uint64_t offset, std::string_view bytes);
   void truncate(std::uint64_t size);
@@ -46,7 +49,7 @@ bool is_present(const std::filesystem::path& path);
 std::vector<std::string> names_in(const std::filesystem::path& folder, std::string_view prefix);
 /// The first `most` bytes, or nothing if there is no such file.
 std::optional<std::string> read_start(const std::filesystem::path& path, std::size_t most);
-/// A checksum of the whole file, or nothing if there is no such file.
+/// Nothing if there is no such file.
 std::optional<std::uint64_t> fingerprint(const std::filesystem::path& path);
 
 void create_folder(const std::filesystem::path& folder);

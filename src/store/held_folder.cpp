@@ -18,14 +18,16 @@ std::uint64_t unique_number() {
 }
 
 HeldFolder::Draft::Draft(const HeldFolder& folder, const std::string& name)
-    : folder_(folder), name_(name), file_(File::open_to_write(folder.draft_path(name))) {}
+    : folder_(folder),
+      path_(folder.draft_path(name)),
+      file_(File::open_to_write(path_, folder.path_ / name)) {}
 
-HeldFolder::Draft::~Draft() { unlink(file_.path().c_str()); }
+HeldFolder::Draft::~Draft() { unlink(path_.c_str()); }
 
 void HeldFolder::Draft::install() {
   file_.sync();
   folder_.lease_.check();
-  rename_file(file_.path(), folder_.path_ / name_);
+  rename_file(path_, file_.path());
   sync_folder(folder_.path_);
 }
 

@@ -20,13 +20,14 @@ class HeldFolder {
     Draft& operator=(const Draft&) = delete;
     ~Draft();
 
+    const std::filesystem::path& path() const { return path_; }
     File& file() { return file_; }
     /// Durable on return. A reader of the old file keeps it.
     void install();
 
    private:
     const HeldFolder& folder_;
-    std::string name_;
+    std::filesystem::path path_;
     File file_;
   };
 

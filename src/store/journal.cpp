@@ -207,15 +207,20 @@ void Journal::write_pending() {
   pending_.resize(header_words);
 }
 
+void Journal::open_to_write() {
+  File file = File::open_to_write(path_, path_);
+  // Had the lease gone just before the opening, this would be the successor's file.
+  lease_->check();
+  if (found_.size > length_) file.truncate(length_);
+  if (found_.size == 0) sync_folder(path_.parent_path());
+  file_ = std::move(file);
+  opened_to_write_ = true;
+}
+
 /// A write that fails changes nothing here, so the next one goes over its remains.
 void Journal::write_block(std::string_view block) {
   lease_->check();
-  if (!opened_to_write_) {
-    file_ = File::open_to_write(path_);
-    if (found_.size > length_) file_->truncate(length_);
-    if (found_.size == 0) sync_folder(path_.parent_path());
-    opened_to_write_ = true;
-  }
+  if (!opened_to_write_) open_to_write();
   file_->write(length_, block);
   if (length_ % write_back_bytes + block.size() >= write_back_bytes) file_->start_sync();
   length_ += block.size();

@@ -57,6 +57,7 @@ class Journal {
 
   void append_block(BlockKind kind, std::string_view payload);
   void write_pending();
+  void open_to_write();
   void write_block(std::string_view block);
 
   std::filesystem::path path_;

@@ -21,24 +21,17 @@ std::string adopt_text(char* text) {
   return text == nullptr ? "" : text;
 }
 
-/// `get` fills a buffer with a name and returns its length, as the library's functions do.
-template <class Get>
-std::string name_from(Get get) {
-  std::string name(checked(get(nullptr, 0)), '\0');
-  checked(get(name.data(), name.size() + 1));
-  return name;
+/// The callback of the library's iterations, through which no exception may pass.
+template <class Info>
+herr_t collect_name(hid_t, const char* name, const Info*, void* names) noexcept {
+  static_cast<std::vector<std::string>*>(names)->emplace_back(name);
+  return 0;
 }
 
-std::vector<std::string> members_of(hid_t group) {
-  H5G_info_t info{};
-  checked(H5Gget_info(group, &info));
+std::vector<std::string> members_of(hid_t root, const std::string& group) {
   std::vector<std::string> names;
-  for (hsize_t i = 0; i < info.nlinks; ++i) {
-    names.push_back(name_from([&](char* name, std::size_t size) {
-      return H5Lget_name_by_idx(group, ".", H5_INDEX_CRT_ORDER, H5_ITER_INC, i, name, size,
-                                H5P_DEFAULT);
-    }));
-  }
+  checked(H5Literate_by_name(root, group.c_str(), H5_INDEX_CRT_ORDER, H5_ITER_INC, nullptr,
+                             collect_name<H5L_info_t>, &names, H5P_DEFAULT));
   return names;
 }
 
@@ -49,15 +42,14 @@ void read_scalar(hid_t attribute, hid_t type, void* value) {
 
 std::map<std::string, std::string> attributes_of(hid_t object) {
   std::map<std::string, std::string> attributes;
-  const int count = checked(H5Aget_num_attrs(object));
-  for (int i = 0; i < count; ++i) {
-    const Handle attribute(
-        H5Aopen_by_idx(object, ".", H5_INDEX_NAME, H5_ITER_INC, i, H5P_DEFAULT, H5P_DEFAULT));
-    const std::string key =
-        name_from([&](char* name, std::size_t size) { return H5Aget_name(attribute, size, name); });
+  std::vector<std::string> names;
+  checked(
+      H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect_name<H5A_info_t>, &names));
+  for (const std::string& name : names) {
+    const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
     char* value = nullptr;
     read_scalar(attribute, text_type(), static_cast<void*>(&value));
-    attributes[key] = adopt_text(value);
+    attributes[name] = adopt_text(value);
   }
   return attributes;
 }
@@ -114,11 +106,12 @@ class ColumnReader {
   std::uint64_t checksum_ = 0;
 };
 
-void read_table(hid_t root, const std::string& name, const TableSink& sink) {
+void read_table(hid_t root, const std::string& name, const std::vector<std::string>& columns,
+                const TableSink& sink) {
   const Handle group(H5Gopen2(root, name.c_str(), H5P_DEFAULT));
   std::vector<ColumnReader> readers;
   Table chunk;
-  for (const std::string& column : members_of(group)) {
+  for (const std::string& column : columns) {
     chunk.columns.push_back(readers.emplace_back(group, column).empty_piece());
     if (readers.back().rows() != readers.front().rows()) throw Error{};
   }
@@ -127,6 +120,13 @@ void read_table(hid_t root, const std::string& name, const TableSink& sink) {
     for (std::size_t i = 0; i < readers.size(); ++i) readers[i].read_piece(first, chunk.columns[i]);
     sink(chunk);
   }
+}
+
+void require_member(const std::filesystem::path& file, std::string_view kind,
+                    const std::string& name, const std::vector<std::string>& known) {
+  if (std::find(known.begin(), known.end(), name) != known.end()) return;
+  throw InputError(
+      fmt::format("{} has no {} '{}'; {}", file.string(), kind, name, suggest(name, known)));
 }
 
 template <class Read>
@@ -169,18 +169,24 @@ std::map<std::string, std::string> ResultsFile::attributes() const {
 }
 
 std::vector<std::string> ResultsFile::table_names() const {
-  return h5::reading(open_->path, [&] {
-    return h5::members_of(h5::Handle(H5Gopen2(open_->root, "/", H5P_DEFAULT)));
-  });
+  return h5::reading(open_->path, [&] { return h5::members_of(open_->root, "/"); });
+}
+
+std::vector<std::string> ResultsFile::column_names(const std::string& table) const {
+  h5::require_member(open_->path, "table", table, table_names());
+  return h5::reading(open_->path, [&] { return h5::members_of(open_->root, table); });
 }
 
 void ResultsFile::read(const std::string& table, const TableSink& sink) const {
-  const auto names = table_names();
-  if (std::find(names.begin(), names.end(), table) == names.end()) {
-    throw InputError(fmt::format("{} has no table '{}'; {}", open_->path.string(), table,
-                                 suggest(table, names)));
-  }
-  h5::reading(open_->path, [&] { h5::read_table(open_->root, table, sink); });
+  read(table, column_names(table), sink);
+}
+
+void ResultsFile::read(const std::string& table, const std::vector<std::string>& columns,
+                       const TableSink& sink) const {
+  const auto known = column_names(table);
+  for (const std::string& column : columns)
+    h5::require_member(open_->path, "column", column, known);
+  h5::reading(open_->path, [&] { h5::read_table(open_->root, table, columns, sink); });
 }
 
 Table ResultsFile::read(const std::string& table) const {

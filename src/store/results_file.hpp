@@ -19,7 +19,11 @@ class ResultsFile {
   std::map<std::string, std::string> attributes() const;
   /// Tables and their columns come in the order of writing.
   std::vector<std::string> table_names() const;
+  std::vector<std::string> column_names(const std::string& table) const;
   void read(const std::string& table, const TableSink& sink) const;
+  /// Only these columns, in this order.
+  void read(const std::string& table, const std::vector<std::string>& columns,
+            const TableSink& sink) const;
   Table read(const std::string& table) const;
 
  private:

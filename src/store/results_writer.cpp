@@ -144,10 +144,9 @@ void write_table(hid_t root, const Outputs::NamedTable& table, const File& file)
   group.close();
 }
 
-void write_file(const File& file, const Outputs& outputs) {
+void write_file(const std::filesystem::path& path, const File& file, const Outputs& outputs) {
   const Handle access = file_access();
-  Handle root(
-      H5Fcreate(file.path().c_str(), H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
+  Handle root(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
   auto attributes = outputs.attributes;
   attributes["format"] = std::to_string(results_format);
   for (const auto& [name, text] : attributes) {
@@ -161,12 +160,12 @@ void write_file(const File& file, const Outputs& outputs) {
 }  // namespace
 }  // namespace h5
 
-void write_results(const File& file, const Outputs& outputs) {
+void write_results(const std::filesystem::path& path, const File& file, const Outputs& outputs) {
   try {
     errno = 0;
-    h5::write_file(file, outputs);
+    h5::write_file(path, file, outputs);
   } catch (const h5::Error& error) {
-    fail_to("write", file.path().parent_path() / results_name, error.cause ? error.cause : EIO);
+    fail_to("write", file.path(), error.cause ? error.cause : EIO);
   }
 }
 

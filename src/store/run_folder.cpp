@@ -70,21 +70,20 @@ void Store::Folder::publish(const Outputs& outputs, const Progress& progress) {
   journal.sync();
   Publication publication{progress};
   std::list<HeldFolder::Draft> drafts;
-  const auto draft = [&](const std::string& name, const auto& fill) {
-    File& file = drafts.emplace_back(*held_, name).file();
-    fill(file);
-    publication.fingerprints[name] = fingerprint(file.path()).value_or(0);
-  };
-  draft(results_name, [&](File& file) { write_results(file, outputs); });
-  for (const auto& named : outputs.files) {
-    draft(named.first, [&](File& file) { file.write(0, named.second); });
+  auto& results = drafts.emplace_back(*held_, results_name);
+  write_results(results.path(), results.file(), outputs);
+  for (const auto& [name, bytes] : outputs.files) {
+    drafts.emplace_back(*held_, name).file().write(0, bytes);
+  }
+  for (auto& draft : drafts) {
+    publication.fingerprints[draft.file().path().filename()] = draft.file().fingerprint();
   }
 
   outputs_intact_ = false;
   clear_way_for(publication);
   journal.append(publication);
   journal.sync();
-  for (auto& finished : drafts) finished.install();
+  for (auto& draft : drafts) draft.install();
   outputs_intact_ = true;
   commit(progress);
 }

@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "store/file.hpp"
 #include "store/layout.hpp"
 #include "store/store.hpp"
 #include "support/catch.hpp"
@@ -69,6 +70,12 @@ inline std::map<std::string, std::string> contents(const fs::path& folder) {
   }
   return files;
 }
+
+/// Watches the store's changes to the disk until the end of the scope.
+struct Watch {
+  explicit Watch(ChangeWatcher watcher) { watch_changes(std::move(watcher)); }
+  ~Watch() { watch_changes({}); }
+};
 
 inline std::string all_warnings(const Store& store) {
   std::string all;

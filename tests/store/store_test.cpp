@@ -80,7 +80,7 @@ TEST_CASE("opening a finished run writes nothing") {
   finish(scratch.path(), 20);
   const auto before = contents(scratch.path());
   int changes = 0;
-  watch_changes([&](std::string_view action, const fs::path&) { changes += action != "sync"; });
+  const Watch watch([&](std::string_view action, const fs::path&) { changes += action != "sync"; });
   {
     Store store = Store::open_to_write(scratch.path());
     store.set_manifest(manifest);
@@ -88,7 +88,6 @@ TEST_CASE("opening a finished run writes nothing") {
     store.commit(finished(20));
     CHECK(store.published());
   }
-  watch_changes({});
   CHECK(changes == 0);
   CHECK((contents(scratch.path()) == before));
 }
@@ -132,7 +131,8 @@ TEST_CASE("a reader is a snapshot beside a live master") {
 
 TEST_CASE("files of a folder that is not a run are never overwritten") {
   const Scratch scratch;
-  const std::string name = GENERATE("checkpoint.yaml", "results.h5", "fit.yaml", "report.html");
+  const std::string name =
+      GENERATE(as<std::string>{}, "checkpoint.yaml", "results.h5", "fit.yaml", "report.html");
   scratch.write(name, "mine");
   CHECK(!holds_run(scratch.path()));
   CHECK_THROWS_WITH(Store::open_to_write(scratch.path()), Says("would overwrite its " + name));
