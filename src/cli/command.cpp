@@ -26,7 +26,7 @@ void refuse_unknown_command(const CLI::App& root, int argc, char** argv) {
       if (names.back() == argv[i]) app = command;
     }
     if (app == nullptr) {
-      throw InputError("unknown command '" + std::string(argv[i]) + "'; " +
+      throw UsageError("unknown command '" + std::string(argv[i]) + "'; " +
                        suggest(argv[i], names));
     }
   }
@@ -86,7 +86,7 @@ ExitStatus Command::dispatch(int argc, char** argv, const std::string& version,
     app.exit(request);
     return ExitStatus::done;
   } catch (const CLI::ParseError& error) {
-    throw InputError(std::string(error.what()) + "; see --help");
+    throw UsageError(std::string(error.what()) + "; see --help");
   }
   return chosen();
 }

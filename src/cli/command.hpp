@@ -10,6 +10,12 @@
 
 namespace netfit::cli {
 
+/// A command line that cannot be parsed.
+class UsageError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// A command and its options. A name without leading dashes is positional. Values arrive as text,
 /// so that netfit's own rules for numbers apply. Bound variables must outlive the parse.
 class Command {

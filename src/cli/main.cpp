@@ -2,9 +2,10 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <new>
 
 #include "cli/commands.hpp"
+#include "core/complain.hpp"
+#include "engine/engine.hpp"
 
 namespace netfit::cli {
 namespace {
@@ -21,20 +22,13 @@ void define_commands([[maybe_unused]] Command& root) {
   // Pictures.
 }
 
-ExitStatus complain(ExitStatus status, const char* message) {
-  std::fprintf(stderr, "netfit: %s\n", message);
-  return status;
-}
-
-ExitStatus run_program(int argc, char** argv) noexcept {
+ExitStatus run_program(int argc, char** argv) {
   try {
     return Command::dispatch(argc, argv, "netfit", define_commands);
-  } catch (const InputError& error) {
-    return complain(ExitStatus::bad_input, error.what());
-  } catch (const std::bad_alloc&) {
-    return complain(ExitStatus::failure, "out of memory");
-  } catch (const std::exception& error) {
-    return complain(ExitStatus::failure, error.what());
+  } catch (const UsageError&) {
+    // Rank 0 reports it, and mpirun would kill rank 0 first if another rank failed.
+    if (engine::is_worker_rank()) return ExitStatus::done;
+    throw;
   }
 }
 
@@ -42,9 +36,9 @@ ExitStatus run_program(int argc, char** argv) noexcept {
 }  // namespace netfit::cli
 
 int main(int argc, char** argv) {
-  auto status = netfit::cli::run_program(argc, argv);
+  auto status = netfit::run_or_complain([&] { return netfit::cli::run_program(argc, argv); });
   if (std::fflush(stdout) != 0) {
-    status = netfit::cli::complain(netfit::ExitStatus::failure, "cannot write the output");
+    status = netfit::complain(netfit::ExitStatus::failure, "cannot write the output");
   }
   // After a stop, threads may still be inside long tasks, so no destructor may run.
   std::_Exit(static_cast<int>(status));

@@ -22,7 +22,7 @@ struct Options {
 struct Hooks {
   /// Make finished work durable: every two seconds or so, and at once on a request to stop.
   std::function<void()> save;
-  /// A source has become done().
+  /// A source has become done(). The engine never calls it again.
   std::function<void(TaskSource&)> completed;
 };
 
@@ -41,9 +41,13 @@ class Master {
 /// about a bad command line. Needs no MPI call.
 bool is_worker_rank();
 
+/// Whether a stop signal has come since launch() began. For long work outside run().
+bool stop_signalled();
+
 /// Runs `lead` on rank 0, or in this process if there is no launcher; other ranks compute until it
 /// returns or throws. Catches stop signals from the start. Returns the status for main(), which
 /// must leave by std::_Exit: after a stop, threads may still be inside long tasks.
+/// What `lead` throws is printed here, before the other ranks leave, and sets the status.
 /// Ranks refuse to work together unless their `build` is the same.
 ExitStatus launch(const std::string& build, const EvaluatorFactory& factory,
                   const std::function<ExitStatus(Master&)>& lead);

@@ -1,0 +1,25 @@
+#include "core/complain.hpp"
+
+#include <cstdio>
+#include <new>
+
+namespace netfit {
+
+ExitStatus complain(ExitStatus status, std::string_view message) {
+  std::fprintf(stderr, "netfit: %.*s\n", static_cast<int>(message.size()), message.data());
+  return status;
+}
+
+ExitStatus run_or_complain(const std::function<ExitStatus()>& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    return complain(ExitStatus::bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return complain(ExitStatus::failure, "out of memory");
+  } catch (const std::exception& error) {
+    return complain(ExitStatus::failure, error.what());
+  }
+}
+
+}  // namespace netfit

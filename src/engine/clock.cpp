@@ -1,0 +1,57 @@
+#include "engine/clock.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+#include <utility>
+
+namespace netfit::engine {
+namespace {
+
+const auto process_began = std::chrono::steady_clock::now();
+
+constexpr double shortest_pause = 20e-6;
+constexpr double longest_pause = 5e-3;
+constexpr double part_of_silence = 1.0 / 8;
+constexpr double part_of_lull = 1.0 / 16;
+
+}  // namespace
+
+double uptime() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - process_began).count();
+}
+
+void Doorbell::ring() {
+  std::unique_lock lock(mutex_);
+  if (std::exchange(rung_, true)) return;
+  lock.unlock();
+  changed_.notify_one();
+}
+
+void Doorbell::sleep(double seconds) {
+  std::unique_lock lock(mutex_);
+  if (seconds > 0) {
+    changed_.wait_for(lock, std::chrono::duration<double>(seconds), [this] { return rung_; });
+  }
+  rung_ = false;
+}
+
+void Backoff::restart(double now, double lull) {
+  since_ = now;
+  lull_ = lull;
+}
+
+double Backoff::pause(double now) const {
+  return std::clamp(std::max((now - since_) * part_of_silence, lull_ * part_of_lull),
+                    shortest_pause, longest_pause);
+}
+
+void poll_until(const std::function<bool()>& ready) {
+  Backoff backoff;
+  backoff.restart(uptime());
+  while (!ready()) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(backoff.pause(uptime())));
+  }
+}
+
+}  // namespace netfit::engine

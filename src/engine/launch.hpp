@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "engine/engine.hpp"
+#include "engine/transport.hpp"
+
+namespace netfit::engine {
+
+struct Program {
+  std::string build;
+  EvaluatorFactory factory;
+  std::function<ExitStatus(Master&)> lead;
+  /// Called with this rank's status when all that is left is to take leave of the others.
+  std::function<void(ExitStatus)> leaving = [](ExitStatus) {};
+};
+
+/// What launch() does on each rank, over any transport.
+ExitStatus play_part(Transport& transport, const Program& program);
+
+}  // namespace netfit::engine

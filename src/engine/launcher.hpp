@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+namespace netfit::engine {
+
+/// The rank that mpirun, or srun with MPI, gave this process; nothing without such a launcher.
+std::optional<std::size_t> launcher_rank();
+
+/// Whether srun started this process as the second of several that MPI does not connect.
+bool is_second_unconnected_copy();
+
+}  // namespace netfit::engine

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+namespace netfit::engine {
+
+/// The sizes by which the scheduler works. None of them can change a result.
+struct Tuning {
+  Tuning(std::size_t local, std::size_t all)
+      : local_workers(local),
+        workers(all),
+        batch_seconds(std::clamp(static_cast<double>(all) / batches_a_second, 0.2, 1.0)),
+        batch_tasks(std::clamp<std::size_t>(tasks_in_a_round / all, 128, 8192)) {}
+
+  std::size_t local_workers;  ///< the master's own threads, which are numbered first
+  std::size_t workers;
+
+  /// A full batch outlasts a save by the master, and spares it messages when workers are many.
+  double batch_seconds;
+  /// These two bound the memory that tasks and results under way can take.
+  std::size_t batch_tasks;
+  double batch_result_values = 1 << 19;
+
+  /// Less work than this is not worth waking another thread for.
+  double least_batch_seconds = 100e-6;
+  /// To another rank and back, with the pauses between looks for messages.
+  double round_trip_seconds = 1e-3;
+  /// Batches for each worker that are taken from the sources early, to see the end coming.
+  double lookahead = 4;
+
+ private:
+  static constexpr double batches_a_second = 4000;
+  static constexpr std::size_t tasks_in_a_round = 1 << 17;
+};
+
+}  // namespace netfit::engine

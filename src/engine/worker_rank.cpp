@@ -1,0 +1,108 @@
+#include "engine/worker_rank.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <stdexcept>
+
+#include "engine/clock.hpp"
+#include "engine/crew.hpp"
+#include "engine/messages.hpp"
+#include "engine/signals.hpp"
+
+namespace netfit::engine {
+namespace {
+
+/// The main thread of a worker rank, which passes messages between the master and the crew.
+class Relay {
+ public:
+  Relay(Transport& transport, const EvaluatorFactory& factory)
+      : transport_(transport), factory_(factory) {}
+
+  /// Even after a signal this waits to be dismissed: once one rank exits, mpirun kills the master.
+  void run() {
+    while (true) {
+      pass_on_reports();
+      while (const auto packet = transport_.receive()) {
+        if (packet->bytes.empty()) return;
+        std::visit([this](auto&& body) { obey(body); }, decode(packet->bytes));
+        stir();
+      }
+      pass_on_signal();
+      doorbell_->sleep(backoff_.pause(uptime()));
+    }
+  }
+
+ private:
+  void obey(const message::Begin& begin) {
+    crew_.emplace(begin.threads, factory_, doorbell_);
+    threads_.assign(begin.threads, {});
+  }
+  void obey(message::Introduce& body) {
+    crew_->introduce(body.source, std::make_shared<const std::string>(std::move(body.job)));
+  }
+  void obey(const message::Assign& body) {
+    crew_->assign(body.thread, body.batch);
+    threads_[body.thread].tasks += body.batch.tasks->size();
+    threads_[body.thread].batch_seconds = body.batch.expected_seconds;
+  }
+  void obey(const message::Recall& body) { crew_->recall(body.thread); }
+  void obey(const message::Forget& body) { crew_->forget(body.source); }
+  void obey(const message::Halt& /*halt*/) {
+    crew_->halt();
+    pass_on_reports();
+    crew_.reset();
+    threads_.clear();
+    tell(message::Halted{});
+  }
+  void obey(const auto& /*other*/) { throw std::logic_error("the master sent a worker's message"); }
+
+  void pass_on_reports() {
+    if (!crew_) return;
+    for (Report& report : crew_->collect(uptime())) {
+      threads_[report.worker].tasks -= report.results.size() + report.returned;
+      tell(std::move(report));
+    }
+  }
+
+  void pass_on_signal() {
+    if (stop_signal() == signal_told_) return;
+    signal_told_ = stop_signal();
+    tell(message::Signalled{signal_told_});
+  }
+
+  void tell(const Message& message) {
+    transport_.send(0, encode(message));
+    stir();
+  }
+
+  /// While every thread has work, looking for messages would only take time from it.
+  void stir() {
+    double lull = transport_.busy() || threads_.empty() ? 0 : threads_[0].batch_seconds;
+    for (const Load& load : threads_)
+      lull = std::min(lull, load.tasks > 0 ? load.batch_seconds : 0);
+    backoff_.restart(uptime(), lull);
+  }
+
+  struct Load {
+    std::size_t tasks = 0;
+    double batch_seconds = 0;
+  };
+
+  Transport& transport_;
+  const EvaluatorFactory& factory_;
+  std::shared_ptr<Doorbell> doorbell_ = std::make_shared<Doorbell>();
+  Backoff backoff_;
+  std::optional<Crew> crew_;
+  std::vector<Load> threads_;
+  int signal_told_ = 0;
+};
+
+}  // namespace
+
+void serve(Transport& transport, const std::string& build, const EvaluatorFactory& factory) {
+  transport.send(0, build);
+  Relay(transport, factory).run();
+  poll_until([&] { return !transport.receive() && !transport.busy(); });
+}
+
+}  // namespace netfit::engine

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "engine/launch.hpp"
+#include "engine/signals.hpp"
+
+namespace netfit::testing {
+
+/// Ranks as threads of this process, so that the sanitizers see all of the engine but MPI.
+class PretendRanks {
+ public:
+  explicit PretendRanks(std::size_t ranks) : boxes_(ranks) {}
+
+  /// The status of rank 0. The last rank can be of another build.
+  ExitStatus play(const engine::Program& program, const std::string& last_build = "") {
+    engine::catch_stop_signals();
+    std::vector<std::jthread> others;
+    for (std::size_t rank = 1; rank < boxes_.size(); ++rank) {
+      engine::Program own = program;
+      if (rank + 1 == boxes_.size() && !last_build.empty()) own.build = last_build;
+      others.emplace_back([this, rank, own] {
+        End end(*this, rank);
+        engine::play_part(end, own);
+      });
+    }
+    End end(*this, 0);
+    return engine::play_part(end, program);
+  }
+
+ private:
+  struct End : engine::Transport {
+    End(PretendRanks& all, std::size_t rank) : world(all), own(rank) {}
+    std::size_t rank() const override { return own; }
+    std::size_t ranks() const override { return world.boxes_.size(); }
+    void send(std::size_t to, std::string bytes) override {
+      const std::lock_guard lock(world.mutex_);
+      world.boxes_.at(to).push_back({own, std::move(bytes)});
+    }
+    std::optional<engine::Packet> receive() override {
+      const std::lock_guard lock(world.mutex_);
+      auto& box = world.boxes_[own];
+      if (box.empty()) return std::nullopt;
+      engine::Packet packet = std::move(box.front());
+      box.pop_front();
+      return packet;
+    }
+
+    PretendRanks& world;
+    std::size_t own;
+  };
+
+  std::mutex mutex_;
+  std::vector<std::deque<engine::Packet>> boxes_;
+};
+
+}  // namespace netfit::testing
