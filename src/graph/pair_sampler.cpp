@@ -1,0 +1,118 @@
+#include "graph/pair_sampler.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace netfit::graph {
+namespace {
+
+/// Above this density a listed pair is accepted more often than two nodes drawn by degree.
+constexpr double density_to_list = 0.62;
+/// Well below the other, so that the list is seldom rebuilt.
+constexpr double density_to_drop_list = 0.5;
+
+bool denser_than(const GrowingGraph& graph, double density) {
+  return static_cast<double>(graph.edges().size()) >
+         density * static_cast<double>(graph.possible_edges());
+}
+
+/// Tries a batch of at most `wanted` pairs and returns the edges made.
+///
+/// Each try waits for memory twice, and an accepted one changes the range of the next draw. So the
+/// whole batch is drawn from the widest range that it can reach and fetched at once; an end that
+/// does not exist yet when its turn comes is refused, which leaves the others exactly uniform.
+std::uint64_t try_pairs_by_degree(GrowingGraph& graph, std::uint64_t wanted, Random& random) {
+  constexpr std::uint64_t longest_batch = 64;
+  constexpr std::uint64_t edges_for_each_try = 1024;
+  const std::uint64_t edges = graph.edges().size();
+  const std::uint64_t tries = std::min({wanted, longest_batch, edges / edges_for_each_try + 1});
+  if (tries == 1) {
+    const Node from = graph.draw_by_degree(random);
+    return graph.try_link(from, graph.draw_by_degree(random)) ? 1 : 0;
+  }
+  std::array<std::array<std::uint64_t, 2>, longest_batch> room;
+  const auto batch = std::span(room).first(tries);
+  const std::uint64_t last_end = graph.ends() - 1;
+  for (auto& ends : batch) {
+    for (auto& end : ends) {
+      end = random.below(2 * (edges + tries - 1));
+      __builtin_prefetch(&graph.edges()[std::min(end, last_end) / 2]);
+    }
+  }
+  const PairSet& pairs = graph.linked_pairs();
+  for (const auto& [a, b] : batch) {
+    pairs.prefetch(graph.node_at(std::min(a, last_end)), graph.node_at(std::min(b, last_end)));
+  }
+  for (const auto& [a, b] : batch) {
+    if (std::max(a, b) < graph.ends()) graph.try_link(graph.node_at(a), graph.node_at(b));
+  }
+  return graph.edges().size() - edges;
+}
+
+}  // namespace
+
+void PairSampler::reset() {
+  unlinked_.clear();
+  listed_nodes_ = 0;
+  outdated_.reset(0, 0);
+}
+
+void PairSampler::add_edges(GrowingGraph& graph, std::uint64_t count, Random& random) {
+  if (listed_nodes_ > 0 && !denser_than(graph, density_to_drop_list)) reset();
+  if (count >= graph.possible_edges() - graph.edges().size()) {
+    complete(graph);
+    return;
+  }
+  while (count > 0 && listed_nodes_ == 0 && !denser_than(graph, density_to_list)) {
+    count -= try_pairs_by_degree(graph, count, random);
+  }
+  if (count > 0) list_unlinked(graph);
+  for (; count > 0; --count) add_listed_edge(graph, random);
+}
+
+void PairSampler::rewire(GrowingGraph& graph, std::uint64_t moves, Random& random) {
+  for (; moves > 0; --moves) {
+    const std::uint64_t end = random.below(graph.ends());
+    const Node from = graph.node_at(end);
+    const Node anchor = graph.node_at(end ^ 1);
+    const Node to = graph.draw_by_degree(random);
+    if (graph.degrees()[from] == 1 || graph.same_or_linked(anchor, to)) continue;
+    graph.move_end(end, to);
+    if (listed(anchor, to)) outdated_.insert(anchor, to);
+    if (listed(anchor, from) && !outdated_.erase(anchor, from)) unlinked_.push_back({anchor, from});
+  }
+}
+
+void PairSampler::list_unlinked(GrowingGraph& graph) {
+  const PairSet& pairs = graph.linked_pairs();
+  for (; listed_nodes_ < graph.nodes(); ++listed_nodes_) {
+    for (Node old = 0; old < listed_nodes_; ++old) {
+      if (!pairs.contains(listed_nodes_, old)) unlinked_.push_back({listed_nodes_, old});
+    }
+  }
+}
+
+/// Every order of drawing ends in the same network, so nothing is drawn.
+void PairSampler::complete(GrowingGraph& graph) {
+  list_unlinked(graph);
+  for (const Edge pair : unlinked_) graph.try_link(pair.from, pair.to);
+  unlinked_.clear();
+  outdated_.reset(0, 0);
+}
+
+void PairSampler::add_listed_edge(GrowingGraph& graph, Random& random) {
+  const auto degrees = graph.degrees();
+  const std::uint64_t largest_degree = graph.nodes() - 1;
+  for (;;) {
+    Edge& entry = unlinked_[random.below(unlinked_.size())];
+    const Edge pair = entry;
+    const std::uint64_t product = std::uint64_t{degrees[pair.from]} * degrees[pair.to];
+    if (random.below(largest_degree * largest_degree) >= product) continue;
+    entry = unlinked_.back();
+    unlinked_.pop_back();
+    if (graph.try_link(pair.from, pair.to)) return;
+    outdated_.erase(pair.from, pair.to);
+  }
+}
+
+}  // namespace netfit::graph
