@@ -52,4 +52,16 @@ struct Census {
 std::vector<Census> simulate_citations(const Model& model, Values values, Random random,
                                        std::span<const std::int64_t> sizes);
 
+/// Papers are numbered from 0 as they appear, so the citing paper's number is also the time.
+struct Citation {
+  std::uint32_t citing;
+  std::uint32_t cited;
+  auto operator<=>(const Citation&) const = default;
+};
+
+/// The citations, in order of time, of the very network that simulate_citations() counts at `size`
+/// with the same stream.
+std::vector<Citation> citation_network(const Model& model, Values values, Random random,
+                                       std::int64_t size);
+
 }  // namespace netfit::models

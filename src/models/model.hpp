@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/random.hpp"
+
 namespace netfit::models {
 
 /// A value for each of a model's parameters, in the model's order.
@@ -29,6 +31,42 @@ struct Parameter {
 
 enum class Family { citations, words };
 
+/// What one network of a given size is expected to take.
+struct Cost {
+  double edges = 0;
+  /// Further work that the budget counts like edges, such as rewiring moves, and what it is.
+  double extra = 0;
+  std::string_view extra_name;
+};
+
+class Growth;
+
+/// A live paper with k citations gains one at the rate `base + slope * k`, and dies at the rate
+/// `death / (k + 1)^gamma`. In the paper's terms, a * k0, a and b.
+struct Rates {
+  double base = 0;
+  double slope = 0;
+  double death = 0;
+  double gamma = 1;
+};
+
+/// What a model does. Use it through words.hpp and citations.hpp.
+struct Rules {
+  Cost (*cost)(Values, std::int64_t size) = nullptr;           ///< stochastic models
+  void (*grow)(Values, Random, Growth&) = nullptr;             ///< stochastic word models
+  double (*path_length)(Values, std::int64_t size) = nullptr;  ///< word models in closed form
+  Rates (*rates)(Values) = nullptr;                            ///< citation models
+};
+
+/// The rules of a word model, from a function that turns values into an object with the members
+/// `Cost cost(size)` and `void grow(Random, Growth&)`.
+template <auto make_rule>
+Rules growing_by() {
+  return {.cost = [](Values values, std::int64_t size) { return make_rule(values).cost(size); },
+          .grow = [](Values values, Random random,
+                     Growth& growth) { make_rule(values).grow(random, growth); }};
+}
+
 struct Model {
   std::string name;
   std::string summary;
@@ -37,6 +75,7 @@ struct Model {
   Family family = Family::words;
   bool stochastic = false;
   std::vector<Parameter> parameters;
+  Rules rules;
 
   /// Takes Greek spellings too. Throws InputError with a suggestion.
   std::size_t parameter_index(std::string_view spelling) const;
@@ -56,6 +95,7 @@ double expected_edges(const Model& model, Values values, std::int64_t size);
 
 /// Why this point is not run at `size`, such as passing the edge budget; nothing if it is run.
 /// Quick and pure, so a refusal needs no storing, and raising the budget lifts it.
+/// Analytic models are never refused: where one is undefined, it gives NaN.
 std::optional<std::string> refusal(const Model& model, Values values, std::int64_t size,
                                    std::int64_t max_edges);
 

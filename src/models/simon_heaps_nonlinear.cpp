@@ -1,0 +1,40 @@
+#include "models/parameters.hpp"
+#include "models/walk.hpp"
+
+namespace netfit::models {
+namespace {
+
+Walk simon_heaps_nonlinear_rule(Values values) {
+  return {.mu = values[0],
+          .p0 = values[1],
+          .n0 = values[2],
+          .c1 = values[3],
+          .eta = values[4],
+          .xi_min = values[5]};
+}
+
+}  // namespace
+
+Model simon_heaps_nonlinear_model() {
+  return {.name = "simon-heaps-nonlinear",
+          .summary = "simon-heaps, drawing by a power of the degree that falls with time",
+          .stochastic = true,
+          .parameters = {parameter::mu("a new node"),
+                         parameter::p0("a new node"),
+                         parameter::n0(1),
+                         {.name = "c1",
+                          .meaning = "step t draws by degree^xi, with xi = max(xi_min, c1 t^-eta)",
+                          .highest = 1000},
+                         {.name = "eta",
+                          .greek = "η",
+                          .meaning = "decay exponent of xi",
+                          .highest = parameter::largest_exponent},
+                         {.name = "xi_min",
+                          .greek = "ξ_min",
+                          .meaning = "the least xi; 0 gives Eq. 10 as printed",
+                          .highest = 1000,
+                          .fallback = 1}},
+          .rules = growing_by<simon_heaps_nonlinear_rule>()};
+}
+
+}  // namespace netfit::models
