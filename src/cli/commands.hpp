@@ -7,6 +7,7 @@ namespace netfit::cli {
 // Studies.
 
 // Data.
+void add_measure(Command& root);
 
 // Models.
 

@@ -14,6 +14,7 @@ void define_commands([[maybe_unused]] Command& root) {
   // Studies.
 
   // Data.
+  add_measure(root);
 
   // Models.
 

@@ -1,2 +1,5 @@
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(ZLIB REQUIRED)
-netfit_module(data USES core graph LIBRARIES ZLIB::ZLIB)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+netfit_module(data USES core graph LIBRARIES ICU::uc ZLIB::ZLIB)
+target_include_directories(netfit_data SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})

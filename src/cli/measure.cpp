@@ -1,0 +1,52 @@
+#include "cli/measure.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "cli/commands.hpp"
+#include "core/cores.hpp"
+#include "core/numbers.hpp"
+
+namespace netfit::cli {
+namespace measuring {
+
+void add_threads_option(Command& command, Option& threads) {
+  command.optional("--threads", "T", threads, "Threads to compute on (all allowed cores)");
+}
+
+int thread_count(const Option& threads) {
+  constexpr int most_threads = 4096;
+  if (!threads) return allowed_cores();
+  return static_cast<int>(require_count("--threads", *threads, 1, most_threads));
+}
+
+std::vector<graph::Observable> chosen_observables(const std::string& list) {
+  auto asked = graph::parse_observables(list);
+  if (only_degrees(asked)) return asked;
+  if (std::ranges::count(asked, graph::Observable::degrees) > 0) {
+    throw InputError("the degrees are a table of their own; give --observe degrees alone");
+  }
+  return graph::parse_observables("aspl,edges," + list);
+}
+
+bool only_degrees(const std::vector<graph::Observable>& observables) {
+  return observables == std::vector{graph::Observable::degrees};
+}
+
+void tell(data::Notes& notes) {
+  for (const auto& note : notes) std::fprintf(stderr, "%s\n", note.c_str());
+  notes.clear();
+}
+
+}  // namespace measuring
+
+void add_measure(Command& root) {
+  Command measure = root.subcommand(
+      "measure", "Turn texts, citation data and edge lists into tables and targets",
+      "netfit measure text novel.txt --pieces 25 --sizes 10:10000:5 > novel.csv\n"
+      "netfit measure citations links.txt.gz --arxiv-ids --live-since 2003 > papers.csv\n"
+      "netfit measure graph edges.csv");
+  measuring::add_text(measure);
+}
+
+}  // namespace netfit::cli

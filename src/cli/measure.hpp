@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "data/input_file.hpp"
+#include "graph/observables.hpp"
+
+/// What the three forms of `measure` share.
+namespace netfit::cli::measuring {
+
+using Option = std::optional<std::string>;
+
+void add_text(Command& measure);
+
+void add_threads_option(Command& command, Option& threads);
+int thread_count(const Option& threads);
+
+/// `aspl` and `edges`, then the others in `list`; or `degrees` alone, which is another table.
+std::vector<graph::Observable> chosen_observables(const std::string& list);
+bool only_degrees(const std::vector<graph::Observable>& observables);
+
+/// Prints the notes on standard error, and forgets them.
+void tell(data::Notes& notes);
+
+}  // namespace netfit::cli::measuring

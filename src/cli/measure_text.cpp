@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+
+#include "cli/measure.hpp"
+#include "core/csv_writer.hpp"
+#include "core/numbers.hpp"
+#include "core/parallel.hpp"
+#include "data/network_summary.hpp"
+#include "data/text/text_curves.hpp"
+#include "data/text/word_network.hpp"
+
+namespace netfit::cli::measuring {
+namespace {
+
+struct TextArguments {
+  std::vector<std::string> files;
+  data::TextOptions reading;
+  Option sizes, pieces, shuffle, seed, observe, encoding, lines, heaps_range, edges, threads;
+  bool each = false, disjoint = false, join = false, summary = false;
+};
+
+/// `FROM:TO`, either of which may be left out.
+data::Range parse_range(std::string_view option, const Option& text, data::Range range) {
+  if (!text) return range;
+  const std::size_t colon = text->find(':');
+  if (colon == std::string::npos) {
+    throw InputError(fmt::format("{} is '{}'; write FROM:TO, such as 100:5000", option, *text));
+  }
+  const std::string from = text->substr(0, colon), to = text->substr(colon + 1);
+  if (!from.empty())
+    range.from = require_count(fmt::format("the start of {}", option), from, 1, largest_size);
+  if (!to.empty())
+    range.to = require_count(fmt::format("the end of {}", option), to, range.from, largest_size);
+  return range;
+}
+
+data::CurvePlan curve_plan(const TextArguments& given) {
+  constexpr std::int64_t most_repeats = 100'000, largest_seed = std::int64_t{1} << 53;
+  data::CurvePlan plan{.disjoint = given.disjoint, .threads = thread_count(given.threads)};
+  if (given.sizes) plan.sizes = parse_sizes(*given.sizes);
+  if (given.observe) plan.observables = chosen_observables(*given.observe);
+  if (given.pieces) plan.pieces = require_count("--pieces", *given.pieces, 1, most_repeats);
+  if (given.shuffle) plan.shuffles = require_count("--shuffle", *given.shuffle, 1, most_repeats);
+  if (given.seed) plan.seed = require_count("--seed", *given.seed, 0, largest_seed);
+  return plan;
+}
+
+void check_combination(const TextArguments& given, const data::CurvePlan& plan) {
+  if (given.summary && (given.sizes || given.pieces || given.shuffle || given.each)) {
+    throw InputError(
+        "--summary describes whole texts; leave out --sizes, --pieces, --shuffle and --each");
+  }
+  if (only_degrees(plan.observables) && (given.each || given.summary)) {
+    throw InputError("--observe degrees is a table of its own; leave out --each and --summary");
+  }
+  if (!given.edges) return;
+  if (given.files.size() > 1 && !given.join) {
+    throw InputError("--edges writes one network; give one file, or --join the files");
+  }
+  for (const auto& file : given.files) {
+    std::error_code absent;
+    if (!std::filesystem::equivalent(file, *given.edges, absent)) continue;
+    throw InputError(fmt::format("--edges would overwrite the text {}; name another file", file));
+  }
+}
+
+std::vector<data::Text> read_texts(const TextArguments& given, int threads) {
+  data::TextOptions options = given.reading;
+  options.encoding = given.encoding.value_or(options.encoding);
+  options.lines = parse_range("--lines", given.lines, {});
+  const std::vector<std::filesystem::path> files(given.files.begin(), given.files.end());
+  const std::size_t volumes = given.join ? files.size() : 1;
+  std::vector<data::Text> texts(files.size() / volumes);
+  std::vector<data::Notes> notes(texts.size());
+  parallel_for(texts.size(), threads, [&](std::size_t i) {
+    texts[i] = data::read_text(std::span(files).subspan(i, volumes), options, notes[i]);
+  });
+  for (auto& some : notes) tell(some);
+  return texts;
+}
+
+void describe_text(const data::Text& text, data::Range heaps_lengths) {
+  const double heaps = data::heaps_exponent(text, heaps_lengths);
+  const std::string law = std::isnan(heaps)
+                              ? "too short for a Heaps exponent"
+                              : fmt::format("Heaps exponent {:.4f}, which implies alpha = {:.4f}",
+                                            heaps, data::implied_alpha(heaps));
+  fmt::print(stderr, "{}: {} words, {} distinct; {}\n", text.name, text.words.size(),
+             text.vocabulary.size(), law);
+}
+
+Table summary_table(std::span<const data::Text> texts, const data::CurvePlan& plan,
+                    data::Range heaps_lengths) {
+  Table table;
+  for (const auto& text : texts) {
+    table.add_text("file", text.name);
+    table.add_count("words", std::ssize(text.words));
+    const auto edges = data::whole_network(text);
+    data::add_network_summary(table, {text.vocabulary.size(), edges}, plan.observables,
+                              plan.threads);
+    const double heaps = data::heaps_exponent(text, heaps_lengths);
+    table.add_number("heaps_exponent", heaps);
+    table.add_number("alpha", data::implied_alpha(heaps));
+  }
+  return table;
+}
+
+Table curve_table(std::span<const data::Text> texts, const data::CurvePlan& plan, bool each) {
+  data::Notes notes;
+  const auto curves = data::measure_curves(texts, plan, notes);
+  tell(notes);
+  if (only_degrees(plan.observables)) return data::degree_table(curves);
+  return each ? data::piece_table(curves) : data::mean_curve_table(curves);
+}
+
+void write_edges(const data::Text& text, const std::string& path) {
+  std::ofstream out(path, std::ios::binary);
+  if (!out) throw InputError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+  out << to_csv(data::edge_table(text));
+  out.close();
+  if (!out) throw Failure(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+}
+
+ExitStatus measure_text(const TextArguments& given) {
+  const data::CurvePlan plan = curve_plan(given);
+  const auto heaps_lengths =
+      parse_range("--heaps-range", given.heaps_range, data::usual_heaps_lengths);
+  check_combination(given, plan);
+  const auto texts = read_texts(given, plan.threads);
+  for (const auto& text : texts) describe_text(text, heaps_lengths);
+  const Table table = given.summary ? summary_table(texts, plan, heaps_lengths)
+                                    : curve_table(texts, plan, given.each);
+  if (given.edges) write_edges(texts.front(), *given.edges);
+  print_csv(table);
+  return ExitStatus::done;
+}
+
+void add_reading_options(Command& command, TextArguments& given) {
+  command.flag("--join", given.join, "Read the files as the volumes of one work");
+  command.optional("--encoding", "E", given.encoding,
+                   "The files' encoding, such as latin1 (UTF-8)");
+  command.flag("--punctuation", given.reading.punctuation, "Count punctuation marks as words");
+  command.flag("--keep-apostrophes", given.reading.apostrophes, "Keep apostrophes inside words");
+  command.optional("--start-at", "WORDS", given.reading.start_at,
+                   "Start where these words first occur");
+  command.optional("--stop-at", "WORDS", given.reading.stop_at, "Stop before these words");
+  command.optional("--lines", "FROM:TO", given.lines, "Read only these lines of each file");
+}
+
+}  // namespace
+
+void add_text(Command& measure) {
+  Command command = measure.subcommand(
+      "text", "The growth of a text's word-adjacency network, as a curve",
+      "netfit measure text novel.txt --pieces 25 --sizes 10:10000:5 > novel.csv\n"
+      "netfit measure text volume-1.txt volume-2.txt --join --summary");
+  const auto given = std::make_shared<TextArguments>();
+  command.many("files", "FILE", given->files, "Plain text, or gzip of it", true);
+  command.optional("--sizes", "S", given->sizes,
+                   "A list, or FROM:TO:PER_DECADE (10 to the whole vocabulary)");
+  command.optional("--pieces", "P", given->pieces, "Average over P evenly spaced starts (1)");
+  command.flag("--disjoint", given->disjoint, "End each piece where the next one starts");
+  command.flag("--each", given->each, "Print the single curves instead of their mean");
+  command.optional("--shuffle", "R", given->shuffle,
+                   "Measure R random orders of the words instead");
+  command.optional("--seed", "X", given->seed, "The seed of the shuffles (1)");
+  command.optional("--observe", "LIST", given->observe,
+                   "More observables, or all; or degrees alone");
+  command.flag("--summary", given->summary, "Print one row for each whole text instead of a curve");
+  command.optional("--heaps-range", "FROM:TO", given->heaps_range,
+                   "Text lengths for the Heaps exponent (100 to the end)");
+  command.optional("--edges", "OUT", given->edges, "Also write the whole text's network to OUT");
+  add_reading_options(command, *given);
+  add_threads_option(command, given->threads);
+  command.action([given] { return measure_text(*given); });
+}
+
+}  // namespace netfit::cli::measuring

@@ -1,0 +1,33 @@
+#include "data/network_summary.hpp"
+
+#include <array>
+
+namespace netfit::data {
+
+void add_network_summary(Table& table, graph::NetworkView network,
+                         std::span<const graph::Observable> observables, int threads) {
+  const auto measured = graph::measure(network, observables, threads);
+  table.add_count("nodes", network.nodes);
+  table.add_count("edges", std::ssize(network.edges));
+  for (std::size_t i = 0; i < observables.size(); ++i) {
+    if (observables[i] == graph::Observable::edges) continue;
+    table.add_number(graph::name_of(observables[i]), measured.values[i]);
+    if (observables[i] != graph::Observable::aspl) continue;
+    table.add_count("distance_sum", static_cast<std::int64_t>(measured.distance_sum));
+    table.add_count("unreachable_pairs", static_cast<std::int64_t>(measured.unreachable_pairs));
+  }
+}
+
+Table degree_table(graph::NetworkView network) {
+  const auto counts = graph::measure(network, std::array{graph::Observable::degrees}).degree_counts;
+  Table table;
+  for (std::int64_t degree = 0; degree < std::ssize(counts); ++degree) {
+    if (counts[degree] == 0) continue;
+    table.add_count("n", network.nodes);
+    table.add_count("degree", degree);
+    table.add_number("fraction", static_cast<double>(counts[degree]) / network.nodes);
+  }
+  return table;
+}
+
+}  // namespace netfit::data
