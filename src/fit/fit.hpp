@@ -10,6 +10,9 @@
 
 namespace netfit::fit {
 
+/// Throws InputError, with the remedy but no place, if the fit cannot be run as asked.
+void validate(const study::Study& study);
+
 /// The study and the store must outlive the run.
 std::unique_ptr<sweep::StudyRun> make_run(const study::Study& study, store::Store& store);
 

@@ -1,0 +1,10 @@
+# The hybrid model against L(N) of 25 pieces of Cervantes's Don Quijote (Spanish).
+model: hybrid
+parameters:
+  m: [1, 2, 3]
+  c0: {from: 0.001, to: 10, scale: log}
+  alpha: {from: 0, to: 1.2}
+  mu: {from: 0.005, to: 0.3, scale: log}
+target: {file: data/don-quijote.csv}
+fit: {}
+seed: 1

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "fit/matrix.hpp"
+
+namespace netfit::fit {
+
+/// Why a search ended. Only a passed test of the optimum counts as convergence.
+enum class Status { converged, budget_spent, stalled, no_valid_point, tasks_failed, unfinished };
+std::string_view name_of(Status status);
+
+/// The residuals at each of some positions in the unit cube; empty where the model fails.
+using Residuals = std::function<std::vector<Vector>(const std::vector<Vector>& positions)>;
+
+struct Descent {
+  Residuals residuals;
+  /// The step for differences along a coordinate, given its value.
+  std::function<double(std::size_t, double)> step = [](std::size_t, double) { return 1e-5; };
+  /// A coordinate that stays where it starts, as in a profile.
+  std::optional<std::size_t> pinned;
+  std::size_t budget = 2000;  ///< evaluations
+};
+
+struct Minimum {
+  Vector position;
+  Vector residuals;  ///< empty if the start failed
+  Status status = Status::stalled;
+};
+
+/// Damped Gauss-Newton steps within the unit cube. NLopt has no least-squares method, and its
+/// derivative-free ones report success on NaN and beside bounds; this finishes their work, and
+/// says `converged` only where the linearised residuals promise no further gain.
+Minimum descend(const Descent& descent, const Vector& start);
+
+/// The derivatives of `descent.residuals`, one column for each coordinate, by central differences
+/// where both sides can be evaluated. Nothing if neither side of some coordinate can.
+std::optional<Matrix> jacobian(const Descent& descent, const Vector& position, const Vector& there);
+
+}  // namespace netfit::fit

@@ -1,0 +1,200 @@
+#include "fit/diagnosis.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace netfit::fit {
+namespace {
+
+constexpr double improbable = 1e-3;
+/// An unfitted quantity that is off by more than this factor gets a warning.
+constexpr double far_off = 1.5;
+
+std::string verdict_of(const Problem& problem, const Outcome& outcome) {
+  switch (outcome.search.status) {
+    case Status::converged: {
+      const loss::Score score = score_of(problem, outcome);
+      const auto& comparison = problem.comparison;
+      const std::string quality =
+          comparison.kind() == loss::Kind::poisson
+              ? fmt::format("a deviance of {:.6g} over {} bins", score.loss,
+                            comparison.fitted().size())
+              : fmt::format(
+                    "an rms error of {:.2f}%",
+                    100 * (problem.study.objective->weighted ? score.fractional_error : score.rms));
+      return fmt::format("The fit converged, with {}{}.", quality,
+                         problem.model.stochastic ? " on fresh seeds" : "");
+    }
+    case Status::budget_spent:
+      return "The fit did not converge: it spent its budget. Raise fit.budget and run it again; "
+             "stored evaluations are reused.";
+    case Status::stalled:
+      return "The fit did not converge: the loss still falls towards points that cannot be "
+             "evaluated, or is too rough to follow. Narrow the ranges, or raise max_edges.";
+    case Status::no_valid_point:
+      return fmt::format(
+          "The fit found no point that can be evaluated: at {}, {}. Change the "
+          "ranges, or the part of the target that is fitted.",
+          problem.model.describe(outcome.search.verdict.values), outcome.search.verdict.problem);
+    case Status::tasks_failed:
+      return fmt::format(
+          "The fit did not converge, since tasks failed ({}). Run it again to "
+          "retry them.",
+          outcome.failure);
+    case Status::unfinished:
+      break;
+  }
+  return "The fit is unfinished; this is its best point so far.";
+}
+
+void check_bounds(const Problem& problem, const Search& search, Diagnosis& diagnosis) {
+  const double tolerance = problem.model.stochastic ? 2e-3 : 1e-9;
+  for (std::size_t i = 0; i < search.verdict.values.size(); ++i) {
+    const Role role = problem.space.role(i);
+    if (role != Role::free && role != Role::derived) continue;
+    const double coordinate = problem.space.coordinate(i, search.verdict.values[i]);
+    if (coordinate > tolerance && coordinate < 1 - tolerance) continue;
+    diagnosis.on_bound.push_back(i);
+    const bool lower = coordinate < 0.5;
+    diagnosis.warnings.push_back(fmt::format(
+        "{} lies on its {} bound, {}: the best value may be beyond it. Widen the range if the "
+        "model allows.",
+        problem.model.parameters[i].name, lower ? "lower" : "upper",
+        lower ? problem.space.range(i).from : problem.space.range(i).to));
+  }
+}
+
+/// Whether a start of the winner's combination came to rest at another optimum.
+bool disagrees(const Problem& problem, const Start& start, const Start& winner) {
+  const double apart = distance(start.position, winner.position);
+  if (!problem.model.stochastic) {
+    return start.status == Status::converged &&
+           (apart > 0.01 || start.best.loss > winner.best.loss * (1 + 1e-4) + 1e-12);
+  }
+  return start.finalist && start.status != Status::budget_spent && apart > 0.15;
+}
+
+void check_starts(const Problem& problem, const Search& search, Diagnosis& diagnosis) {
+  std::size_t count = 0;
+  std::size_t others = 0;
+  const Start* next = nullptr;
+  for (const Start& start : search.starts) {
+    if (start.combination != search.winner().combination || start.best.failed()) continue;
+    ++count;
+    if (!disagrees(problem, start, search.winner())) continue;
+    ++others;
+    if (next == nullptr || start.best.loss < next->best.loss) next = &start;
+  }
+  if (next == nullptr) return;
+  diagnosis.warnings.push_back(
+      fmt::format("The starts disagree: {} of {} ended elsewhere, at best with a loss of {:.6g} "
+                  "against {:.6g}. "
+                  "See the table `starts`.",
+                  others, count, next->best.loss, search.winner().best.loss));
+}
+
+std::string listed_values(const Problem& problem, const Vector& values) {
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (problem.space.role(i) != Role::listed) continue;
+    parts.push_back(fmt::format("{} = {}", problem.model.parameters[i].name, values[i]));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+void check_uncertainty(const Problem& problem, const Outcome& outcome, Diagnosis& diagnosis) {
+  const Uncertainty& uncertainty = *outcome.uncertainty;
+  if (!uncertainty.spread) {
+    diagnosis.warnings.emplace_back(
+        "There are no intervals: too few points near the best one were evaluated.");
+    return;
+  }
+  diagnosis.notes.push_back(uncertainty.noise.source);
+  for (const std::size_t i : uncertainty.undetermined) {
+    diagnosis.warnings.push_back(
+        fmt::format("{} is not determined by the data: its interval covers most of its range.",
+                    problem.model.parameters[i].name));
+  }
+  std::vector<std::string> rivals;
+  rivals.reserve(uncertainty.rivals.size());
+  for (const std::size_t index : uncertainty.rivals) {
+    rivals.push_back(listed_values(problem, outcome.search.starts[index].best.values));
+  }
+  if (!rivals.empty()) {
+    diagnosis.warnings.push_back(
+        fmt::format("The data do not rule out {}; the intervals span those fits too.",
+                    fmt::join(rivals, " or ")));
+  }
+  if (uncertainty.misfit_chance < improbable) {
+    diagnosis.warnings.push_back(fmt::format(
+        "The misfit is far beyond the noise (a loss of {:.4g} where noise would leave {:.3g}): the "
+        "model does not describe the data fully, and the intervals hold only within the model.",
+        outcome.search.verdict.loss, uncertainty.expected_loss));
+  }
+}
+
+void check_failures(const Outcome& outcome, Diagnosis& diagnosis) {
+  const auto failures = [](const std::vector<Step>& steps) {
+    return std::count_if(steps.begin(), steps.end(),
+                         [](const Step& step) { return !std::isfinite(step.loss); });
+  };
+  auto failed = failures(outcome.search.scan_log);
+  for (const Start& start : outcome.search.starts) failed += failures(start.log);
+  if (failed > 0) {
+    diagnosis.notes.push_back(fmt::format(
+        "{} points of the search were undefined or over the edge budget, and were passed over.",
+        failed));
+  }
+  if (const auto lost = failures(outcome.resampling.bootstrap); lost > 0) {
+    diagnosis.warnings.push_back(
+        fmt::format("{} bootstrap fits did not converge and are left out.", lost));
+  }
+}
+
+void check_unfitted(const Problem& problem, const Evaluation& best, Diagnosis& diagnosis) {
+  const auto& data = problem.comparison.data();
+  for (std::size_t first = 0, end = 0; first < data.size(); first = end) {
+    Tally squares;
+    bool fitted = false;
+    std::size_t last = first;
+    for (; end < data.size() && data[end].quantity == data[first].quantity; ++end) {
+      fitted |= data[end].fitted && data[end].to > 0;
+      const double error = best.predicted[end] / data[end].observed - 1;
+      if (data[end].fitted || !std::isfinite(error)) continue;
+      squares.add(error * error);
+      last = end;
+    }
+    if (fitted || squares.count == 0) continue;
+    diagnosis.unfitted.emplace_back(data[first].quantity, std::sqrt(squares.mean()));
+    const double ratio = best.predicted[last] / data[last].observed;
+    if (problem.target == TargetKind::curve && (ratio > far_off || ratio < 1 / far_off)) {
+      diagnosis.warnings.push_back(fmt::format(
+          "At N = {} the model's {}, which was not fitted, is {:.2g} times the target's.",
+          data[last].from, data[last].quantity == "edges" ? "edge count" : data[last].quantity,
+          ratio));
+    }
+  }
+}
+
+}  // namespace
+
+loss::Score score_of(const Problem& problem, const Outcome& outcome) {
+  const Evaluation& best = outcome.search.verdict;
+  if (best.failed() || best.predicted.empty()) return {not_a_number, not_a_number, not_a_number};
+  return problem.comparison.score(best.predicted);
+}
+
+Diagnosis diagnose(const Problem& problem, const Outcome& outcome) {
+  Diagnosis diagnosis{.verdict = verdict_of(problem, outcome), .notes = problem.comparison.notes()};
+  if (!outcome.uncertainty) return diagnosis;
+  check_bounds(problem, outcome.search, diagnosis);
+  check_starts(problem, outcome.search, diagnosis);
+  check_uncertainty(problem, outcome, diagnosis);
+  check_failures(outcome, diagnosis);
+  check_unfitted(problem, outcome.search.verdict, diagnosis);
+  return diagnosis;
+}
+
+}  // namespace netfit::fit

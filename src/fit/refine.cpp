@@ -1,0 +1,169 @@
+#include "fit/refine.hpp"
+
+#include <algorithm>
+
+namespace netfit::fit {
+namespace {
+
+constexpr double first_radius = 0.08;
+constexpr double longest_axis = 0.2;
+/// In units of the region: how far a step may go, a sample still counts, and an optimum is within.
+constexpr double step_radius = 1.2;
+constexpr double pooling_radius = 1.4;
+constexpr double inner_radius = 0.7;
+/// A round that promises less than this share of the loss has found the floor of a flat valley.
+constexpr double flat_gain = 0.02;
+constexpr double least_trust = 0.02;
+constexpr std::size_t jackknife_groups = 16;
+constexpr std::uint64_t streams_for_each_start = 1'000'000;
+
+/// Weights are relative to a sample of the first level.
+double level_weight(std::size_t level) {
+  return std::pow(precision::refine[0] / precision::refine[level], 2);
+}
+
+Evaluation pilot_at(const Predictor& predictor, const Start& start) {
+  const Allocation usual(predictor.problem, start.best.values);
+  return predictor.evaluate({start.best.values, usual.sampling({Use::scatter}, precision::pilot)});
+}
+
+}  // namespace
+
+std::size_t design_pairs(std::size_t dimensions) { return Surface::terms(dimensions) + 6; }
+
+std::vector<std::pair<Sample, Evaluation>> sample_pairs(const Predictor& predictor,
+                                                        std::size_t combination,
+                                                        const Region& region, Sampling sampling,
+                                                        std::size_t pairs) {
+  const Problem& problem = predictor.problem;
+  Random random = Stream{Use::design, sampling.stream.number()}.random(problem.study.seed, {}, 1);
+  std::vector<std::pair<Sample, Evaluation>> samples;
+  std::vector<Query> queries;
+  for (std::size_t pair = 0; pair < pairs; ++pair, ++sampling.stream.index) {
+    const auto [first, second] = region.draw_pair(random);
+    for (const Vector& drawn : {first, second}) {
+      queries.push_back({problem.space.values(combination, drawn), sampling});
+      samples.push_back({{drawn, {}, 1, sampling.stream.index}, {}});
+    }
+  }
+  const auto evaluations = predictor.evaluate(queries);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    samples[i].first.residuals = evaluations[i].residuals;
+    samples[i].second = evaluations[i];
+  }
+  return samples;
+}
+
+Refiner::Refiner(const Predictor& predictor, Start& start, std::size_t number)
+    : predictor_(predictor),
+      start_(start),
+      number_(number),
+      allocation_(predictor.problem, pilot_at(predictor, start)),
+      region_(Region::ball(start.position, first_radius)) {}
+
+void Refiner::settle(std::size_t level) {
+  const std::size_t round_cost = 2 * design_pairs(start_.position.size());
+  for (bool settled = false; !settled;) {
+    if (trust_ < least_trust) {
+      start_.status = Status::stalled;
+      return;
+    }
+    if (budget_left(predictor_.problem, start_) < round_cost) {
+      start_.status = Status::budget_spent;
+      return;
+    }
+    sample_region(level);
+    settled = advance(level);
+  }
+  if (level + 1 == std::size(precision::refine)) start_.status = Status::converged;
+}
+
+void Refiner::sample_region(std::size_t level) {
+  const std::size_t pairs = design_pairs(start_.position.size());
+  const Stream stream{Use::refine, number_ * streams_for_each_start + groups_};
+  groups_ += pairs;
+  ++rounds_;
+  Tally noise;
+  for (auto& [sample, evaluation] :
+       sample_pairs(predictor_, start_.combination, region_,
+                    allocation_.sampling(stream, precision::refine[level]), pairs)) {
+    start_.log.push_back({"refine", evaluation.values, evaluation.loss});
+    if (evaluation.failed()) continue;
+    sample.weight = level_weight(level);
+    noise.add(evaluation.noise * sample.weight);
+    samples_.push_back(sample);
+  }
+  if (noise.count > 0) unit_noise_ = noise.mean();
+}
+
+std::vector<Sample> Refiner::nearby_samples() const {
+  std::vector<Sample> near;
+  std::copy_if(samples_.begin(), samples_.end(), std::back_inserter(near), [&](const Sample& each) {
+    return norm(region_.local(each.position)) <= pooling_radius;
+  });
+  return near;
+}
+
+bool Refiner::advance(std::size_t level) {
+  const auto samples = nearby_samples();
+  const auto surface = Surface::regress(region_, samples);
+  if (!surface) {
+    trust_ /= 2;
+    region_ = Region::ball(start_.position, trust_ * first_radius);
+    return false;
+  }
+  const Vector optimum = descend(surface->descent(step_radius), start_.position).position;
+  const Problem& problem = predictor_.problem;
+  const Evaluation there =
+      predictor_.evaluate({problem.space.values(start_.combination, optimum),
+                           allocation_.sampling({Use::polish}, precision::refine[level])});
+  if (there.failed()) {
+    // The surface leads where the model fails, so this is no optimum that we can vouch for.
+    trust_ /= 2;
+    reshape(*surface);
+    return false;
+  }
+  const double before = std::pow(norm(surface->residuals(start_.position)), 2);
+  loss_ = std::pow(norm(surface->residuals(optimum)), 2);
+  const double noise = unit_noise_ / level_weight(level);
+  const bool smooth = surface->roughness() < 3 * unit_noise_ + 0.1 * loss_ * level_weight(level);
+  const bool inside = norm(region_.local(optimum)) < inner_radius;
+  const bool flat = before - loss_ < flat_gain * loss_ + 0.1 * noise;
+  // The first region is a mere ball, too small to see along a valley.
+  const bool settled = smooth && rounds_ > 1 && (inside || flat);
+
+  start_.position = optimum;
+  start_.best = there;
+  start_.surface = surface;
+  if (settled) measure_simulation_covariance(samples);
+  trust_ = smooth ? std::min(1.0, 1.2 * trust_) : 0.6 * trust_;
+  reshape(*surface);
+  return settled;
+}
+
+/// Each axis is just long enough for the residuals to change by several times their noise.
+void Refiner::reshape(const Surface& surface) {
+  const double reach = std::max(
+      {4 * std::sqrt(unit_noise_), 0.7 * std::sqrt(std::fmin(loss_, start_.best.loss)), 1e-6});
+  const Stretch stretch = principal_stretch(surface.jacobian(start_.position));
+  Vector lengths;
+  for (const double gain : stretch.gains) {
+    lengths.push_back(trust_ * std::min(longest_axis, reach / gain));
+  }
+  region_ = Region(start_.position, stretch.directions, lengths);
+}
+
+/// By the jackknife, which takes in the noise of both the level and the slopes.
+void Refiner::measure_simulation_covariance(const std::vector<Sample>& samples) {
+  std::vector<Vector> optima{};
+  for (std::size_t left_out = 0; left_out < jackknife_groups; ++left_out) {
+    std::vector<Sample> rest = samples;
+    std::erase_if(rest, [&](const Sample& s) { return s.group % jackknife_groups == left_out; });
+    const auto surface = Surface::regress(region_, rest);
+    optima.push_back(surface ? descend(surface->descent(step_radius), start_.position).position
+                             : start_.position);
+  }
+  start_.simulation_covariance = (1 - 1.0 / jackknife_groups) * scatter(optima);
+}
+
+}  // namespace netfit::fit
