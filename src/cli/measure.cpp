@@ -1,5 +1,7 @@
 #include "cli/measure.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdio>
 
@@ -33,9 +35,18 @@ bool only_degrees(const std::vector<graph::Observable>& observables) {
   return observables == std::vector{graph::Observable::degrees};
 }
 
-void tell(data::Notes& notes) {
-  for (const auto& note : notes) std::fprintf(stderr, "%s\n", note.c_str());
-  notes.clear();
+std::vector<std::string> column_names(std::string_view option, const Option& list) {
+  if (!list) return {};
+  const std::size_t comma = list->find(',');
+  if (std::ranges::count(*list, ',') != 1 || comma == 0 || comma + 1 == list->size()) {
+    throw InputError(
+        fmt::format("{} is '{}'; give two names or positions, such as 2,1", option, *list));
+  }
+  return {list->substr(0, comma), list->substr(comma + 1)};
+}
+
+ToldNotes::~ToldNotes() {
+  for (const auto& note : *this) std::fprintf(stderr, "%s\n", note.c_str());
 }
 
 }  // namespace measuring
@@ -47,6 +58,8 @@ void add_measure(Command& root) {
       "netfit measure citations links.txt.gz --arxiv-ids --live-since 2003 > papers.csv\n"
       "netfit measure graph edges.csv");
   measuring::add_text(measure);
+  measuring::add_citations(measure);
+  measuring::add_graph(measure);
 }
 
 }  // namespace netfit::cli

@@ -14,6 +14,8 @@ namespace netfit::cli::measuring {
 using Option = std::optional<std::string>;
 
 void add_text(Command& measure);
+void add_citations(Command& measure);
+void add_graph(Command& measure);
 
 void add_threads_option(Command& command, Option& threads);
 int thread_count(const Option& threads);
@@ -22,7 +24,12 @@ int thread_count(const Option& threads);
 std::vector<graph::Observable> chosen_observables(const std::string& list);
 bool only_degrees(const std::vector<graph::Observable>& observables);
 
-/// Prints the notes on standard error, and forgets them.
-void tell(data::Notes& notes);
+/// The two names in `A,B`; none if the option was not given.
+std::vector<std::string> column_names(std::string_view option, const Option& list);
+
+/// Notes that go to standard error at the end of their scope, so also ahead of an error.
+struct ToldNotes : data::Notes {
+  ~ToldNotes();
+};
 
 }  // namespace netfit::cli::measuring

@@ -79,7 +79,8 @@ std::vector<data::Text> read_texts(const TextArguments& given, int threads) {
   parallel_for(texts.size(), threads, [&](std::size_t i) {
     texts[i] = data::read_text(std::span(files).subspan(i, volumes), options, notes[i]);
   });
-  for (auto& some : notes) tell(some);
+  ToldNotes told;
+  for (const auto& some : notes) told.insert(told.end(), some.begin(), some.end());
   return texts;
 }
 
@@ -110,9 +111,8 @@ Table summary_table(std::span<const data::Text> texts, const data::CurvePlan& pl
 }
 
 Table curve_table(std::span<const data::Text> texts, const data::CurvePlan& plan, bool each) {
-  data::Notes notes;
+  ToldNotes notes;
   const auto curves = data::measure_curves(texts, plan, notes);
-  tell(notes);
   if (only_degrees(plan.observables)) return data::degree_table(curves);
   return each ? data::piece_table(curves) : data::mean_curve_table(curves);
 }

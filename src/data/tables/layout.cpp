@@ -123,9 +123,20 @@ Regularity regularity_of(const SampleRows& rows, Dialect dialect) {
   return best;
 }
 
-/// As `V1,V2` above numbers, or `weight` above a third column of them.
+/// As `word1,word2` above words, but not `node1,node2` above `node2,node3`.
+bool names_its_columns(std::span<const SampleRow> rows) {
+  const Header& first = rows.front().cells;
+  if (first.size() < 2 || !are_numbered_names(name_key(first[0]), name_key(first[1]))) return false;
+  const auto alike = [stem = std::string_view(first[0]).substr(0, first[0].size() - 1)](
+                         const std::string& cell) { return cell.starts_with(stem); };
+  return std::ranges::none_of(
+      rows.subspan(1), [&](const SampleRow& row) { return std::ranges::any_of(row.cells, alike); });
+}
+
+/// As `a,b` above numbers, or `weight` above a third column of them.
 bool stands_out(std::span<const SampleRow> rows) {
   if (rows.size() < 2 || rows.front().numbers > 0) return false;
+  if (names_its_columns(rows)) return true;
   const Header& first = rows.front().cells;
   std::size_t unlike = 0;
   for (std::size_t column = 0; column < first.size(); ++column) {
@@ -186,6 +197,7 @@ Layout layout_by_rows(const std::vector<SampleLine>& sample, const TableKind& ki
     take_header(layout, rows[first++], sample);
   }
   layout.first_row = rows[first].index;
+  layout.sampled_rows = rows.size() - first;
   if (layout.header.empty() && !kind.headerless) find_commented_header(layout, sample, kind);
   return layout;
 }
@@ -195,6 +207,14 @@ Layout layout_by_rows(const std::vector<SampleLine>& sample, const TableKind& ki
 bool is_comment(std::string_view line) {
   line = trimmed(line);
   return line.starts_with('#') || line.starts_with('%') || line.starts_with("```");
+}
+
+bool are_numbered_names(std::string_view first, std::string_view second) {
+  return std::ranges::any_of(
+      std::array{"node", "vertex", "v", "id", "word", "name"}, [&](const std::string& stem) {
+        return (first == stem + '1' && second == stem + '2') ||
+               (stem.size() > 1 && first == stem + 'a' && second == stem + 'b');
+      });
 }
 
 Layout find_layout(const std::vector<SampleLine>& sample, const TableKind& kind) {

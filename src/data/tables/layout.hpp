@@ -28,12 +28,15 @@ struct Layout {
   Header header;              ///< empty if there is none
   bool header_known = false;  ///< else it only looks unlike the rows below it
   std::size_t header_line = 0;
-  std::size_t width = 0;        ///< zero if the sample has no table
-  std::size_t first_row = 0;    ///< index into the sample
-  std::size_t title_lines = 0;  ///< above the table, and neither empty nor comments
+  std::size_t width = 0;         ///< zero if the sample has no table
+  std::size_t first_row = 0;     ///< index into the sample
+  std::size_t title_lines = 0;   ///< above the table, and neither empty nor comments
+  std::size_t sampled_rows = 0;  ///< that an unknown header was compared with
 };
 
 bool is_comment(std::string_view line);
+/// As `node1` and `node2`.
+bool are_numbered_names(std::string_view first, std::string_view second);
 
 /// Finds the separator, the header and the first row from the opening lines of a file.
 Layout find_layout(const std::vector<SampleLine>& sample, const TableKind& kind);

@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include "cli/measure.hpp"
+#include "core/csv_writer.hpp"
+#include "data/citations/citations.hpp"
+
+namespace netfit::cli::measuring {
+namespace {
+
+struct CitationArguments {
+  std::vector<std::string> files;
+  data::CitationSources sources;
+  std::string live_since;
+  Option until, dates, columns, date_columns, date_order;
+};
+
+data::Period require_period(std::string_view option, const std::string& text) {
+  if (const auto period = data::parse_period(text)) return *period;
+  throw InputError(
+      fmt::format("{} is '{}'; write a date as 2003, 2003-01 or 2003-01-15", option, text));
+}
+
+data::CitationWindow citation_window(const CitationArguments& given) {
+  data::CitationWindow window{.live_since = require_period("--live-since", given.live_since).first};
+  if (given.until) window.until = require_period("--until", *given.until).last;
+  if (window.until < window.live_since) {
+    throw InputError(
+        "--until is before --live-since, so no paper could be live; change one of them");
+  }
+  return window;
+}
+
+data::DateOrder date_order(const Option& text) {
+  if (!text) return data::DateOrder::unknown;
+  if (*text == "dmy") return data::DateOrder::day_first;
+  if (*text == "mdy") return data::DateOrder::month_first;
+  throw InputError(fmt::format("--date-order is '{}'; give dmy or mdy", *text));
+}
+
+data::CitationSources citation_sources(const CitationArguments& given) {
+  data::CitationSources sources = given.sources;
+  if (given.dates && sources.arxiv_ids) {
+    throw InputError("--dates and --arxiv-ids both date the papers; give one of them");
+  }
+  if (!given.dates && (given.date_columns || sources.keep_unlinked)) {
+    throw InputError("--date-columns and --keep-unlinked apply to a table of dates; give --dates");
+  }
+  sources.files.assign(given.files.begin(), given.files.end());
+  sources.dates = given.dates;
+  sources.link_columns.names = column_names("--columns", given.columns);
+  sources.date_columns.names = column_names("--date-columns", given.date_columns);
+  sources.date_order = date_order(given.date_order);
+  return sources;
+}
+
+Table histogram_table(const CitationArguments& given) {
+  const auto window = citation_window(given);
+  ToldNotes notes;
+  return data::citation_histogram(data::read_citations(citation_sources(given), notes), window,
+                                  notes);
+}
+
+void add_source_options(Command& command, CitationArguments& given) {
+  data::CitationSources& sources = given.sources;
+  command.optional("--dates", "FILE", given.dates, "A table of ids and dates");
+  command.flag("--arxiv-ids", sources.arxiv_ids, "Date the papers by their arXiv numbers");
+  command.optional("--columns", "CITING,CITED", given.columns,
+                   "The columns of the links, by name or position");
+  command.flag("--no-header", sources.link_columns.headerless,
+               "The first row is a link, whatever it looks like");
+  command.optional("--date-columns", "ID,DATE", given.date_columns,
+                   "The columns of the table of dates");
+  command.optional("--date-order", "dmy|mdy", given.date_order,
+                   "What 01/02/2003 means, if no date shows it");
+  command.flag("--keep-unlinked", sources.keep_unlinked,
+               "Count papers that only the table of dates has");
+  command.many("--subject", "NAME", sources.subjects,
+               "Keep INSPIRE records of this subject; may be repeated");
+  command.flag("--citeable", sources.only_citeable, "Keep only citeable INSPIRE records");
+}
+
+}  // namespace
+
+void add_citations(Command& measure) {
+  Command command = measure.subcommand(
+      "citations", "Live and dead papers by their number of citations",
+      "netfit measure citations cit-HepTh.txt.gz --arxiv-ids --live-since 2003 > hep-th.csv\n"
+      "netfit measure citations links.csv --dates papers.csv --live-since 2020 --until 2020\n"
+      "netfit measure citations pages/*.json --subject Theory-HEP --citeable --live-since 2003");
+  const auto given = std::make_shared<CitationArguments>();
+  command.many("edges", "EDGES", given->files, "Edge lists or INSPIRE's JSON, plain or gzip", true);
+  command.required("--live-since", "DATE", given->live_since,
+                   "A paper is live if cited from the start of this year, month or day on");
+  command.optional("--until", "DATE", given->until,
+                   "Leave out papers after the end of this period");
+  add_source_options(command, *given);
+  command.action([given] {
+    print_csv(histogram_table(*given));
+    return ExitStatus::done;
+  });
+}
+
+}  // namespace netfit::cli::measuring

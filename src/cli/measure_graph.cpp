@@ -1,0 +1,54 @@
+#include "cli/measure.hpp"
+#include "core/csv_writer.hpp"
+#include "data/edge_table.hpp"
+#include "data/network_summary.hpp"
+
+namespace netfit::cli::measuring {
+namespace {
+
+struct GraphArguments {
+  std::string file;
+  Option observe, columns, threads;
+  bool no_header = false;
+};
+
+data::Network read_graph(const GraphArguments& given) {
+  ToldNotes notes;
+  data::InputFile file(given.file);
+  return data::read_network(file, {column_names("--columns", given.columns), given.no_header},
+                            notes);
+}
+
+ExitStatus measure_graph(const GraphArguments& given) {
+  const auto observables = chosen_observables(given.observe.value_or("all"));
+  const int threads = thread_count(given.threads);
+  const data::Network network = read_graph(given);
+  const graph::NetworkView view{network.nodes, network.edges};
+  Table table;
+  if (only_degrees(observables)) {
+    table = data::degree_table(view);
+  } else {
+    data::add_network_summary(table, view, observables, threads);
+  }
+  print_csv(table);
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+void add_graph(Command& measure) {
+  Command command =
+      measure.subcommand("graph", "Path lengths and other observables of an edge list",
+                         "netfit measure graph edges.csv");
+  const auto given = std::make_shared<GraphArguments>();
+  command.required("edges", "EDGES", given->file, "Two node labels a row, plain or gzip");
+  command.optional("--observe", "LIST", given->observe,
+                   "Observables besides aspl and edges (all); or degrees alone");
+  command.optional("--columns", "A,B", given->columns,
+                   "The columns of the two ends, by name or position");
+  command.flag("--no-header", given->no_header, "The first row is an edge, whatever it looks like");
+  add_threads_option(command, given->threads);
+  command.action([given] { return measure_graph(*given); });
+}
+
+}  // namespace netfit::cli::measuring

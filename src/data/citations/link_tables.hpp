@@ -1,0 +1,32 @@
+#pragma once
+
+#include "data/citations/citations.hpp"
+#include "data/labels.hpp"
+
+namespace netfit::data {
+
+/// Gathers papers and links from edge lists, and dates them.
+class LinkTables {
+ public:
+  LinkTables(const CitationSources& sources, Notes& notes) : sources_(sources), notes_(notes) {
+    if (sources.dates) date_table_.emplace(*sources.dates);
+  }
+
+  void read(InputFile& file);
+  CitationNetwork finish();
+
+ private:
+  /// One spelling for each paper; valid until the next call.
+  std::string_view canonical(std::string_view id);
+  void read_date_table(InputFile& file);
+
+  const CitationSources& sources_;
+  Notes& notes_;
+  std::optional<InputFile> date_table_;  ///< opened first, so that a wrong name is told at once
+  Labels papers_;
+  CitationNetwork network_;
+  std::vector<Day> cited_dates_;  ///< second-hand: used for papers that cite nothing
+  std::string storage_, arxiv_storage_;
+};
+
+}  // namespace netfit::data
