@@ -16,3 +16,6 @@ pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
 # Engine
 
 # Sweeps
+
+# Store
+netfit_bench(store netfit_store)

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t header_words = block_header_size / sizeof(double);
 /// A damaged byte costs one block, so blocks stay small.
 constexpr std::size_t full_block_words = 1 << 14;
+constexpr std::size_t most_unsettled = 64;
 constexpr std::uint64_t write_back_bytes = 1 << 23;
 constexpr std::size_t smallest_read = 1 << 10;
 constexpr std::size_t largest_read = 1 << 17;
@@ -54,7 +55,10 @@ void visit_records(Row words, const Visit& visit) {
 }  // namespace
 
 Journal::Journal(std::filesystem::path path)
-    : path_(std::move(path)), file_(File::open_to_read(path_)), pending_(header_words) {
+    : path_(std::move(path)),
+      file_(File::open_to_read(path_)),
+      pending_(header_words),
+      settled_words_(header_words) {
   if (!file_) return;
   found_.size = file_->size();
   found_.sound = scan_blocks(*file_, found_.size, [&](const Block& block) { load(block); });
@@ -92,7 +96,7 @@ void Journal::index_records(const Block& block) {
 
 /// Reads instead of mapping: mapped pages count as memory, and a failing disk would be a crash.
 /// The reads grow while they follow one another.
-const char* Journal::bytes_at(std::uint64_t offset, std::size_t size) const {
+const char* Journal::bytes_at(std::uint64_t offset, std::size_t size) {
   if (offset >= length_) return reinterpret_cast<const char*>(pending_.data()) + (offset - length_);
   if (offset < in_window_.from || offset + size > in_window_.to) {
     const bool follows = offset >= in_window_.from && offset < in_window_.to + smallest_read;
@@ -107,14 +111,14 @@ const char* Journal::bytes_at(std::uint64_t offset, std::size_t size) const {
   return &window_[offset - in_window_.from];
 }
 
-bool Journal::has_key_at(std::uint64_t offset, Row key) const {
+bool Journal::has_key_at(std::uint64_t offset, Row key) {
   if (shape_at(bytes_at(offset, sizeof(RecordShape))).key_size != key.size()) return false;
   const char* record = bytes_at(offset, sizeof(RecordShape) + key.size_bytes());
   return key.empty() ||
          std::memcmp(record + sizeof(RecordShape), key.data(), key.size_bytes()) == 0;
 }
 
-void Journal::read_result(std::uint64_t offset, std::vector<double>& result) const {
+void Journal::read_result(std::uint64_t offset, std::vector<double>& result) {
   const RecordShape shape = shape_at(bytes_at(offset, sizeof(RecordShape)));
   const std::size_t size = shape.words() * sizeof(double);
   const std::size_t result_bytes = shape.result_size * sizeof(double);
@@ -126,7 +130,8 @@ void Journal::read_result(std::uint64_t offset, std::vector<double>& result) con
   likely_next_ = safe ? offset + size : 0;
 }
 
-bool Journal::find(Row key, std::vector<double>& result) const {
+bool Journal::find(Row key, std::vector<double>& result) {
+  settle();
   const auto take = [&](std::uint64_t offset) {
     if (!has_key_at(offset, key)) return false;
     read_result(offset, result);
@@ -136,7 +141,8 @@ bool Journal::find(Row key, std::vector<double>& result) const {
   return (guess != 0 && take(guess)) || index_.any(hash_numbers(key), take);
 }
 
-void Journal::for_each(const std::function<void(Row key, Row result)>& visit) const {
+void Journal::for_each(const std::function<void(Row key, Row result)>& visit) {
+  settle();
   if (file_) {
     scan_blocks(*file_, length_, [&](const Block& block) {
       if (block.kind == BlockKind::records) visit_records(words_of(block), visit);
@@ -145,7 +151,7 @@ void Journal::for_each(const std::function<void(Row key, Row result)>& visit) co
   visit_records(Row(pending_).subspan(header_words), visit);
 }
 
-std::uint64_t Journal::copy_sound_blocks(File& to) const {
+std::uint64_t Journal::copy_sound_blocks(File& to) {
   std::uint64_t written = 0;
   for (const Stretch& stretch : found_.sound) {
     for (std::uint64_t offset = stretch.from; offset < stretch.to; offset += largest_read) {
@@ -162,26 +168,46 @@ void Journal::allow_writing(const Lease& lease, std::uint64_t run) {
   run_ = run;
 }
 
+/// Looking the key up is a cache miss, so that waits for settle(), where many misses overlap.
 void Journal::add(Row key, Row result) {
   if (pending_.size() >= full_block_words) write_pending();
-  const std::uint64_t hash = hash_numbers(key);
-  if (index_.any(hash, [&](std::uint64_t offset) { return has_key_at(offset, key); })) return;
-
+  if (unsettled_.size() >= most_unsettled) settle();
   const RecordShape shape{static_cast<std::uint32_t>(key.size()),
                           static_cast<std::uint32_t>(result.size())};
-  const std::size_t start = pending_.size();
-  const std::uint64_t offset = length_ + start * sizeof(double);
-  if (offset >= KeyIndex::offset_limit) {
-    throw Failure(
-        fmt::format("{} has reached its limit of 1 TiB; split the study", path_.string()));
-  }
   // Whatever can run out of memory comes first, so that no half record is ever written.
-  pending_.reserve(std::bit_ceil(start + shape.words()));
-  index_.insert(hash, offset);
+  pending_.reserve(std::bit_ceil(pending_.size() + shape.words()));
+  unsettled_.push_back(hash_numbers(key));
   pending_.push_back(std::bit_cast<double>(shape));
   pending_.insert(pending_.end(), key.begin(), key.end());
   pending_.insert(pending_.end(), result.begin(), result.end());
-  ends_with_publication_ = false;
+}
+
+/// Indexes the records that were added last, and drops those whose keys were there already.
+void Journal::settle() {
+  for (const std::uint64_t hash : unsettled_) index_.prefetch(hash);
+  for (; !unsettled_.empty(); unsettled_.pop_front()) {
+    const auto record = pending_.begin() + static_cast<std::ptrdiff_t>(settled_words_);
+    const RecordShape shape = shape_at(&*record);
+    const Row key(record + 1, shape.key_size);
+    const std::uint64_t hash = unsettled_.front();
+    if (index_.any(hash, [&](std::uint64_t offset) { return has_key_at(offset, key); })) {
+      pending_.erase(record, record + static_cast<std::ptrdiff_t>(shape.words()));
+      continue;
+    }
+    index_.insert(hash, length_ + settled_words_ * sizeof(double));
+    settled_words_ += shape.words();
+    ends_with_publication_ = false;
+  }
+}
+
+std::uint64_t Journal::records() {
+  settle();
+  return index_.size();
+}
+
+bool Journal::ends_with_publication() {
+  settle();
+  return ends_with_publication_;
 }
 
 void Journal::append(const Manifest& manifest) {
@@ -200,11 +226,13 @@ void Journal::append_block(BlockKind kind, std::string_view payload) {
 }
 
 void Journal::write_pending() {
+  settle();
   if (pending_.size() == header_words) return;
   const std::span block(reinterpret_cast<char*>(pending_.data()), pending_.size() * sizeof(double));
   seal_block(BlockKind::records, run_, block);
   write_block({block.data(), block.size()});
   pending_.resize(header_words);
+  settled_words_ = header_words;
 }
 
 void Journal::open_to_write() {

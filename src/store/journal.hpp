@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -31,14 +32,14 @@ class Journal {
   const Found& found() const { return found_; }
   /// The end of the last sound block.
   std::uint64_t length() const { return length_; }
-  std::uint64_t records() const { return index_.size(); }
+  std::uint64_t records();
   const std::vector<Publication>& publications() const { return publications_; }
-  bool ends_with_publication() const { return ends_with_publication_; }
+  bool ends_with_publication();
 
-  bool find(Row key, std::vector<double>& result) const;
-  void for_each(const std::function<void(Row key, Row result)>& visit) const;
+  bool find(Row key, std::vector<double>& result);
+  void for_each(const std::function<void(Row key, Row result)>& visit);
   /// Returns how many bytes it wrote.
-  std::uint64_t copy_sound_blocks(File& to) const;
+  std::uint64_t copy_sound_blocks(File& to);
 
   /// Comes before any of the calls below. The first write cuts off a torn tail.
   void allow_writing(const Lease& lease, std::uint64_t run);
@@ -51,10 +52,11 @@ class Journal {
   void load(const Block& block);
   void index_records(const Block& block);
 
-  const char* bytes_at(std::uint64_t offset, std::size_t size) const;
-  bool has_key_at(std::uint64_t offset, Row key) const;
-  void read_result(std::uint64_t offset, std::vector<double>& result) const;
+  const char* bytes_at(std::uint64_t offset, std::size_t size);
+  bool has_key_at(std::uint64_t offset, Row key);
+  void read_result(std::uint64_t offset, std::vector<double>& result);
 
+  void settle();
   void append_block(BlockKind kind, std::string_view payload);
   void write_pending();
   void open_to_write();
@@ -69,9 +71,9 @@ class Journal {
   bool ends_with_publication_ = false;
 
   /// The part of the file that was read last, and the record after the one that was found last.
-  mutable std::vector<char> window_;
-  mutable Stretch in_window_;
-  mutable std::uint64_t likely_next_ = 0;
+  std::vector<char> window_;
+  Stretch in_window_;
+  std::uint64_t likely_next_ = 0;
 
   const Lease* lease_ = nullptr;
   std::uint64_t run_ = 0;
@@ -79,6 +81,9 @@ class Journal {
   std::uint64_t synced_ = 0;
   /// The block of records that is being filled, with room for its header.
   std::vector<double> pending_;
+  /// The hashes of its last records, which are not yet in the index, and where those begin.
+  std::deque<std::uint64_t> unsettled_;
+  std::size_t settled_words_;
 };
 
 }  // namespace netfit::store

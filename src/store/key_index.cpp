@@ -5,6 +5,8 @@
 #include <new>
 #include <utility>
 
+#include "core/error.hpp"
+
 namespace netfit::store {
 
 void KeyIndex::Unmap::operator()(std::uint64_t* slots) const { munmap(slots, bytes); }
@@ -27,6 +29,7 @@ void KeyIndex::place(std::uint64_t* region, std::uint64_t entry) const {
 }
 
 void KeyIndex::insert(std::uint64_t hash, std::uint64_t offset) {
+  if (offset >= offset_limit) throw Failure("the journal has reached 1 TiB; split the study");
   std::uint64_t& filled = filled_[hash % regions];
   if (filled >= region_size() / 4 * 3) grow();
   place(region_of(hash), (hash & ~(offset_limit - 1)) | offset);

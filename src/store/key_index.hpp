@@ -20,7 +20,7 @@ class KeyIndex {
   KeyIndex();
 
   std::uint64_t size() const { return size_; }
-  /// `offset` is above 0 and below offset_limit.
+  /// `offset` is above 0. Throws Failure unless it is below offset_limit.
   void insert(std::uint64_t hash, std::uint64_t offset);
   void prefetch(std::uint64_t hash) const { __builtin_prefetch(region_of(hash) + home_of(hash)); }
 

@@ -17,7 +17,7 @@ std::string kept_as(const std::string& name) {
   return name.empty() ? "" : fmt::format(", and the old file is kept as {}", name);
 }
 
-std::string results_left(const Journal& journal) {
+std::string results_left(Journal& journal) {
   return fmt::format("{} stored results are sound; any others will be computed again",
                      journal.records());
 }
@@ -90,7 +90,7 @@ void Store::Folder::replace_journal() {
 
 /// Only a finished run is checked: any other will publish anew, and set changed files aside then.
 void Store::Folder::check_outputs() {
-  const Journal& journal = state_->journal;
+  Journal& journal = state_->journal;
   if (state_->progress.state != State::finished || !journal.ends_with_publication()) return;
   if (published()) return;
   for (const auto& [name, checksum] : journal.publications().back().fingerprints) {

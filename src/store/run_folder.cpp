@@ -99,8 +99,8 @@ void Store::Folder::clear_way_for(const Publication& publication) {
   }
 }
 
-bool Store::Folder::published() const {
-  const Journal& journal = state_->journal;
+bool Store::Folder::published() {
+  Journal& journal = state_->journal;
   if (!journal.ends_with_publication() || !state_->journal_fault.empty()) return false;
   if (!outputs_intact_) outputs_intact_ = is_intact(journal.publications().back(), path_);
   return *outputs_intact_;

@@ -17,14 +17,14 @@ class Store::Folder {
   /// Takes the lease and repairs the folder if `lease` is given, and only reads otherwise.
   Folder(const std::filesystem::path& path, const std::optional<LeaseTimes>& lease);
 
-  const Survey& state() const { return *state_; }
+  Survey& state() { return *state_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
   Journal& journal_to_write();
 
   void set_manifest(const Manifest& manifest);
   void commit(const Progress& progress);
   void publish(const Outputs& outputs, const Progress& progress);
-  bool published() const;
+  bool published();
 
  private:
   // In recovery.cpp.
@@ -45,7 +45,7 @@ class Store::Folder {
   std::uint64_t run_ = 0;
   std::vector<std::string> warnings_;
   /// Whether the files of the last publication are as they were written.
-  mutable std::optional<bool> outputs_intact_;
+  std::optional<bool> outputs_intact_;
 };
 
 }  // namespace netfit::store
