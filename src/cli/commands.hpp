@@ -14,5 +14,6 @@ void add_measure(Command& root);
 // Clusters.
 
 // Pictures.
+void add_report(Command& root);
 
 }  // namespace netfit::cli

@@ -21,6 +21,7 @@ void define_commands([[maybe_unused]] Command& root) {
   // Clusters.
 
   // Pictures.
+  add_report(root);
 }
 
 ExitStatus run_program(int argc, char** argv) {

@@ -8,6 +8,7 @@
 #include "core/csv_writer.hpp"
 #include "core/error.hpp"
 #include "core/statistics.hpp"
+#include "report/distributions.hpp"
 #include "report/files.hpp"
 #include "report/gnuplot.hpp"
 #include "report/graphviz.hpp"
@@ -29,6 +30,11 @@ void check_picture(const std::filesystem::path& file, const Texts& extensions) {
     throw InputError(
         fmt::format("there is no folder '{}' for the picture", file.parent_path().string()));
   }
+}
+
+void fade(std::vector<Series>& curves) {
+  curves.resize(std::min(curves.size(), most_single_curves));
+  for (auto& curve : curves) curve.label = "", curve.mark = Mark::thin, curve.colour = grey;
 }
 
 /// A table holds one curve, or one for each file, piece or replicate, with sizes rising in each.
@@ -57,10 +63,38 @@ Figure curve_figure(const Table& table) {
   for (std::size_t row = 0; row < size.size(); ++row) tallies[size[row]].add(value[row]);
   Series mean{fmt::format("mean of {}", curves.size())};
   for (const auto& [at, tally] : tallies) mean.add(at, tally.mean());
-  curves.resize(std::min(curves.size(), most_single_curves));
-  for (auto& curve : curves) curve.label = "", curve.mark = Mark::thin, curve.colour = grey;
+  fade(curves);
   curves.push_back(mean);
   return figure;
+}
+
+/// The mean curve of several texts comes with a column for each.
+void add_single_texts(const Table& table, Figure& figure) {
+  const std::string prefix = "aspl_of_";
+  const Numbers size = numbers_in(table, "n");
+  std::vector<Series> texts;
+  for (const auto& column : table.columns) {
+    if (!column.name.starts_with(prefix)) continue;
+    texts.push_back(
+        {column.name.substr(prefix.size()), Mark::joined_points, static_cast<int>(texts.size())});
+    const Numbers value = column.as_numbers();
+    for (std::size_t row = 0; row < size.size(); ++row) texts.back().add(size[row], value[row]);
+  }
+  if (texts.empty() || figure.series.empty()) return;
+  if (texts.size() > most_named_curves) fade(texts);
+  figure.series.back().label = "mean";
+  figure.series.back().colour = black;
+  figure.series.insert(figure.series.begin(), texts.begin(), texts.end());
+}
+
+Figure largest_degrees(const Table& table) {
+  const Numbers size = numbers_in(table, "n"), degree = numbers_in(table, "degree");
+  const Numbers fraction = numbers_in(table, "fraction");
+  std::map<double, double> fractions;
+  for (std::size_t row = 0; row < size.size(); ++row) {
+    if (!(size[row] < size.back())) fractions[degree[row]] = fraction[row];
+  }
+  return degree_figure({size.empty() ? "" : "N = " + rounded(size.back())}, {fractions});
 }
 
 Figure histogram_figure(const Table& table) {
@@ -99,10 +133,14 @@ void check_drawing_file(const std::filesystem::path& file) {
 void plot_table(const Table& table, const std::string& title, const std::filesystem::path& file) {
   check_plot_file(file);
   Figure figure;
-  if (table.find("k") != nullptr)
+  if (table.find("k") != nullptr) {
     figure = histogram_figure(table);
-  else if (table.find("n") != nullptr)
+  } else if (table.find("degree") != nullptr) {
+    figure = largest_degrees(table);
+  } else if (table.find("n") != nullptr) {
     figure = curve_figure(table);
+    add_single_texts(table, figure);
+  }
   if (!prune(figure)) throw Failure("the table has no curve or histogram to plot");
   figure.title = title;
   const auto folder = absolute(file).parent_path();
@@ -124,21 +162,6 @@ void draw_network(graph::NetworkView network, std::span<const std::string> words
   const std::filesystem::path source = source_only ? file.string() : file.string() + ".gv";
   replace_file(source, graphviz_source(network, words));
   if (!source_only) run_graphviz(source, {file});
-}
-
-std::vector<LogBin> log_binned(const std::map<double, double>& amounts) {
-  constexpr double bins_a_decade = 5;
-  constexpr double slack = 1e-9;  // so that an exact power of ten is not rounded up
-  std::vector<LogBin> bins{{0, 0}};
-  int step = 0;
-  for (const auto& [at, amount] : amounts) {
-    while (at > bins.back().to) {
-      const double end = std::ceil(std::pow(10, ++step / bins_a_decade) - slack) - 1;
-      if (end > bins.back().to) bins.push_back({bins.back().to + 1, end});
-    }
-    bins.back().sum += amount;
-  }
-  return bins;
 }
 
 }  // namespace netfit::report

@@ -2,10 +2,8 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <map>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "core/table.hpp"
 #include "graph/edge.hpp"
@@ -28,13 +26,5 @@ void plot_table(const Table& table, const std::string& title, const std::filesys
 /// or is empty. Throws InputError past the limits, and Failure if it cannot draw.
 void draw_network(graph::NetworkView network, std::span<const std::string> words,
                   const std::filesystem::path& file);
-
-struct LogBin {
-  double from, to;  ///< both included
-  double sum = 0;
-  double density() const { return sum / (to - from + 1); }
-};
-/// Sums amounts at whole numbers over five bins a decade; 0 is a bin of its own.
-std::vector<LogBin> log_binned(const std::map<double, double>& amounts);
 
 }  // namespace netfit::report

@@ -140,7 +140,7 @@ Texts publish(Page page, const fs::path& out, Restyled restyled) {
     if (name.ends_with(".svg")) pictures[fs::path(name).stem()] = bytes;
   }
   replace_file(out / "report.html", to_html(page, pictures));
-  if (trouble) throw Failure("the report has no figures, since " + *trouble);
+  if (trouble) throw Failure("cannot draw the figures: " + *trouble);
   return kept;
 }
 

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "core/error.hpp"
+#include "core/shell.hpp"
 #include "report/pages.hpp"
 
 namespace netfit::report {
@@ -45,7 +45,7 @@ void write_described_report(const std::filesystem::path& description,
 std::string report_after_run(const std::filesystem::path& folder) {
   using std::filesystem::last_write_time;
   const auto page = folder / "report.html";
-  const std::string command = "netfit report " + folder.string();
+  const std::string command = "netfit report " + shell_word(folder.string());
   try {
     std::string lines = fmt::format("Report: {}\n", page.string());
     if (exists(page) && last_write_time(page) >= last_write_time(folder / "results.h5"))
@@ -56,8 +56,9 @@ std::string report_after_run(const std::filesystem::path& folder) {
     }
     return lines;
   } catch (const std::exception& error) {
-    return fmt::format("The results are safe, but {}.\nTo get the report later: {}\n", error.what(),
-                       command);
+    return fmt::format(
+        "The results are safe, but the report is incomplete: {}.\nTo get it later: {}\n",
+        error.what(), command);
   }
 }
 

@@ -79,9 +79,13 @@ Table Run::table(const std::string& table_name) const {
   return std::ranges::count(tables_, table_name) > 0 ? results_.read(table_name) : Table{};
 }
 
-void Run::stream(const std::string& table_name, const Texts& /*wanted*/,
-                 const TableSink& sink) const {
-  if (std::ranges::count(tables_, table_name) > 0) results_.read(table_name, sink);
+void Run::stream(const std::string& table_name, const Texts& wanted, const TableSink& sink) const {
+  if (std::ranges::count(tables_, table_name) == 0) return;
+  Texts columns = results_.column_names(table_name);
+  std::erase_if(columns, [&](const std::string& column) {
+    return !wanted.empty() && std::ranges::count(wanted, column) == 0;
+  });
+  results_.read(table_name, columns, sink);
 }
 
 Numbers numbers_in(const Table& table, std::string_view name) {

@@ -36,7 +36,7 @@ class Run {
 
   /// An absent table reads as an empty one.
   Table table(const std::string& table_name) const;
-  /// For tables of any length. Reads at least the wanted columns that exist; all if none is named.
+  /// For tables of any length. Reads the wanted columns that exist, or all if none is named.
   void stream(const std::string& table_name, const Texts& wanted, const TableSink& sink) const;
 
  private:

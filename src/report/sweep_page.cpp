@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "report/digest.hpp"
+#include "report/distributions.hpp"
 #include "report/pages.hpp"
-#include "report/plots.hpp"
 #include "report/residuals.hpp"
 #include "report/text.hpp"
 
@@ -75,8 +75,8 @@ void add_replicates(const Run& run, std::vector<Figure>& figures) {
   }
 }
 
-/// The first few points and the leading one, at the largest size.
-Figure degree_figure(const Run& run, const Survey& survey) {
+/// Each of a few points, or else the leading one, at the largest size.
+Figure swept_degrees(const Run& run, const Survey& survey) {
   if (survey.sizes.empty()) return {};
   const bool few = survey.points == survey.first_points.size();
   const std::vector<Point> points = few ? survey.first_points : std::vector<Point>{survey.leader};
@@ -97,18 +97,9 @@ Figure degree_figure(const Run& run, const Survey& survey) {
       fractions[found - points.begin()][degree[row]] = fraction[row];
     }
   });
-  Figure figure{.name = "degrees",
-                .title = "Degree distribution at N = " + rounded(survey.sizes.back()),
-                .caption = "Averaged over logarithmic bins.",
-                .x = {"degree", true},
-                .y = {"fraction of nodes", true}};
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    Series series{survey.describe(points[i]), Mark::joined_points, static_cast<int>(i)};
-    for (const auto& bin : log_binned(fractions[i]))
-      series.add(std::sqrt(bin.from * bin.to), bin.density());
-    figure.series.push_back(series);
-  }
-  return figure;
+  Texts labels;
+  for (const auto& point : points) labels.push_back(survey.describe(point));
+  return degree_figure(labels, fractions);
 }
 
 Section rows_section(const Survey& survey, const Digest& digest) {
@@ -144,7 +135,7 @@ Page sweep_page(const Run& run) {
                    {.heading = "Growth", .figures = digest.growth},
                    {.heading = "Pairs of parameters", .figures = digest.heat_maps},
                    {.heading = "Single parameters", .figures = digest.curves},
-                   {.heading = "Degrees", .figures = {degree_figure(run, survey)}},
+                   {.heading = "Degrees", .figures = {swept_degrees(run, survey)}},
                    rows_section(survey, digest)}};
 }
 

@@ -1,0 +1,58 @@
+#include "report/report.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "cli/commands.hpp"
+
+namespace netfit::cli {
+namespace report_command {
+
+struct Options {
+  std::vector<std::string> folders;
+  std::optional<std::string> out, page;
+};
+
+/// `run` prints the path of checkpoint.yaml, so people give that too.
+std::filesystem::path folder_of(const std::filesystem::path& given) {
+  const bool inside = given.filename() == "checkpoint.yaml" || given.filename() == "results.h5";
+  return !inside ? given : given.has_parent_path() ? given.parent_path() : ".";
+}
+
+ExitStatus run(const Options& options) {
+  if (options.folders.empty() != options.page.has_value()) {
+    throw InputError("name the folders of one or more runs, or else a --page; see --help");
+  }
+  std::vector<std::filesystem::path> runs;
+  runs.reserve(options.folders.size());
+  for (const auto& folder : options.folders) runs.push_back(folder_of(folder));
+  std::filesystem::path out = "comparison";
+  if (runs.size() == 1) out = runs.front();
+  if (options.page) out = std::filesystem::path(*options.page).parent_path();
+  if (options.out) out = *options.out;
+  if (options.page) {
+    report::write_described_report(*options.page, out);
+  } else {
+    report::write_report(runs, out);
+  }
+  fmt::print(stderr, "Report: {}\n", (out / "report.html").string());
+  return ExitStatus::done;
+}
+
+}  // namespace report_command
+
+void add_report(Command& root) {
+  auto options = std::make_shared<report_command::Options>();
+  auto command =
+      root.subcommand("report", "Write report.html and its figures; compare several runs",
+                      "netfit report results/hep-th\n"
+                      "netfit report results/hep-th-total results/hep-th-no-death --out death");
+  command.many("folders", "DIR", options->folders, "Folders of finished runs");
+  command.optional("--out", "DIR", options->out,
+                   "Where to write; by default the run's folder, or comparison/ for several");
+  command.optional("--page", "FILE", options->page, "Draw the page that this YAML file describes");
+  command.action([options] { return report_command::run(*options); });
+}
+
+}  // namespace netfit::cli

@@ -1,0 +1,121 @@
+#include <cstdlib>
+
+#include "core/error.hpp"
+#include "report/page.hpp"
+#include "report/plots.hpp"
+#include "report/text.hpp"
+#include "support/catch.hpp"
+#include "support/files.hpp"
+
+using namespace netfit;
+using namespace netfit::report;
+using namespace netfit::testing;
+
+namespace {
+
+Page page_with(const Texts& names, double height, const std::string& label = "curve") {
+  Page page{.title = label, .sections = {{"Figures"}}};
+  for (const auto& name : names) {
+    Series series{label};
+    series.add(1, 1);
+    series.add(2, height);
+    page.sections[0].figures.push_back({.name = name, .title = "Title", .series = {series}});
+  }
+  return page;
+}
+
+class ChangedPath {
+ public:
+  explicit ChangedPath(const std::string& path) { setenv("PATH", path.c_str(), 1); }
+  ~ChangedPath() { setenv("PATH", before_.c_str(), 1); }
+
+ private:
+  std::string before_ = std::getenv("PATH");
+};
+
+}  // namespace
+
+TEST_CASE("text is made printable and shortened by characters") {
+  CHECK(one_line("a\nb\tc\xff żółć") == "a b c\uFFFD żółć");
+  CHECK(shortened("ąbcdefghiż", 6) == "ąbc…iż");
+  CHECK(rounded(-1234567.8) == "-1,234,568");
+  CHECK(rounded(0.409336) == "0.4093");
+  CHECK(percent(0.03214) == "3.21%");
+}
+
+TEST_CASE("users' text stays text in the page, the plot and its data") {
+  const auto [label, in_svg] = GENERATE(table<std::string, std::string>({
+      {"`echo x` $(echo y) @data", "`echo x` $(echo y) @data"},
+      {"\"1 'q' \\n \\134 # ; \\", "\"1 'q' \\n \\134 # ; \\"},
+      {"a_b^c {/Bold d} ~e &{f} 5%", "a_b^c {/Bold d} ~e &amp;{f} 5%"},
+      {"=1+1,\nprint 2", "=1+1, print 2"},
+      {"<script>x</script>", "&lt;script"},
+  }));
+  const Scratch scratch;
+  publish(page_with({"f"}, 2, label), scratch.path(), Restyled::replace);
+  CHECK_THAT(read_bytes(scratch.path() / "figures/f.svg"), Says(in_svg) && !Says("<script"));
+  CHECK_THAT(read_bytes(scratch.path() / "figures/f.csv"), !Says(",=") && !Says("\"="));
+  CHECK_THAT(read_bytes(scratch.path() / "report.html"),
+             Says(html_text(label)) && !Says("<script"));
+}
+
+TEST_CASE("words stay text in a drawing") {
+  const Scratch scratch;
+  const std::vector<graph::Edge> edges{{0, 1}, {1, 2}};
+  draw_network({3, edges}, Texts{"a\" -- \\N\\", "<b>&lt;", "слово"}, scratch.path() / "net.svg");
+  CHECK_THAT(read_bytes(scratch.path() / "net.svg"),
+             Says("\\N\\<") && Says("&lt;b&gt;&amp;lt;") && Says("слово"));
+  CHECK_THROWS_AS(draw_network({most_nodes_drawn + 1, edges}, {}, scratch.path() / "big.svg"),
+                  InputError);
+}
+
+TEST_CASE("a plot may have any name, and its data never replace the table's own file") {
+  const Scratch scratch;
+  const auto table_file = scratch.write("|`a` \"b\".csv", "mine");
+  const Table table{{{"n", Counts{10, 100}}, {"aspl", Numbers{3, 4}}}};
+  for (const std::string format : {"svg", "pdf", "png"}) {
+    const auto file = scratch.path() / ("|`a` \"b\"." + format);
+    plot_table(table, "title", file);
+    CHECK(file_size(file) > 1000);
+  }
+  CHECK(read_bytes(table_file) == "mine");
+  CHECK_THROWS_AS(check_plot_file("curve.csv"), InputError);
+  CHECK_THROWS_AS(check_plot_file(scratch.path() / "absent/curve.svg"), InputError);
+}
+
+TEST_CASE("a restyled figure is kept until it is replaced on request") {
+  const Scratch scratch;
+  const auto file = [&](const std::string& name) { return scratch.path() / "figures" / name; };
+  CHECK(publish(page_with({"mine", "plain", "old"}, 2), scratch.path(), Restyled::keep).empty());
+  const std::string picture = read_bytes(file("mine.svg"));
+  scratch.write("figures/mine.gp", "my style");
+  scratch.write("figures/notes.txt", "my notes");
+
+  for (const double height : {3, 4}) {
+    CHECK(publish(page_with({"mine", "plain"}, height), scratch.path(), Restyled::keep) ==
+          Texts{"mine"});
+    CHECK(read_bytes(file("mine.gp")) == "my style");
+    CHECK(read_bytes(file("mine.svg")) == picture);
+    CHECK_THAT(read_bytes(file("plain.csv")), Says("\n2," + format_number(height)));
+    CHECK(!exists(file("old.svg")));
+  }
+  CHECK(publish(page_with({"mine"}, 5), scratch.path(), Restyled::replace).empty());
+  CHECK(read_bytes(file("mine.gp")) != "my style");
+  CHECK(read_bytes(file("notes.txt")) == "my notes");
+  CHECK(publish(page_with({"mine"}, 6), scratch.path(), Restyled::keep).empty());
+}
+
+TEST_CASE("without a working gnuplot, the page, the data and the scripts are still written") {
+  const Scratch scratch;
+  const bool installed = GENERATE(false, true);
+  if (installed) {
+    permissions(scratch.write("gnuplot", "#!/bin/sh\necho no such terminal >&2\nexit 1\n"),
+                std::filesystem::perms::owner_all);
+  }
+  const ChangedPath path(scratch.path());
+  CHECK_THROWS_WITH(publish(page_with({"f"}, 2), scratch.path(), Restyled::keep),
+                    Says(installed ? "gnuplot failed: no such terminal" : "install gnuplot"));
+  CHECK_THAT(read_bytes(scratch.path() / "report.html"), Says("Not drawn: Title"));
+  CHECK(exists(scratch.path() / "figures/f.gp"));
+  CHECK(exists(scratch.path() / "figures/f.csv"));
+}
