@@ -3,6 +3,7 @@
 #include "cli/measure.hpp"
 #include "core/csv_writer.hpp"
 #include "data/citations/citations.hpp"
+#include "report/plots.hpp"
 
 namespace netfit::cli::measuring {
 namespace {
@@ -11,7 +12,7 @@ struct CitationArguments {
   std::vector<std::string> files;
   data::CitationSources sources;
   std::string live_since;
-  Option until, dates, columns, date_columns, date_order;
+  Option until, dates, columns, date_columns, date_order, plot;
 };
 
 data::Period require_period(std::string_view option, const std::string& text) {
@@ -94,8 +95,12 @@ void add_citations(Command& measure) {
   command.optional("--until", "DATE", given->until,
                    "Leave out papers after the end of this period");
   add_source_options(command, *given);
+  command.optional("--plot", "FILE", given->plot, "Also plot the histogram, as .svg, .pdf or .png");
   command.action([given] {
-    print_csv(histogram_table(*given));
+    if (given->plot) report::check_plot_file(*given->plot);
+    const Table table = histogram_table(*given);
+    print_csv(table);
+    if (given->plot) report::plot_table(table, given->files.front(), *given->plot);
     return ExitStatus::done;
   });
 }

@@ -12,6 +12,7 @@
 #include "data/network_summary.hpp"
 #include "data/text/text_curves.hpp"
 #include "data/text/word_network.hpp"
+#include "report/plots.hpp"
 
 namespace netfit::cli::measuring {
 namespace {
@@ -20,6 +21,7 @@ struct TextArguments {
   std::vector<std::string> files;
   data::TextOptions reading;
   Option sizes, pieces, shuffle, seed, observe, encoding, lines, heaps_range, edges, threads;
+  Option plot, draw, draw_size;
   bool each = false, disjoint = false, join = false, summary = false;
 };
 
@@ -125,17 +127,44 @@ void write_edges(const data::Text& text, const std::string& path) {
   if (!out) throw Failure(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
 }
 
+/// Also refuses pictures that could not be made, before any work.
+std::int64_t size_to_draw(const TextArguments& given) {
+  constexpr std::int64_t usual_size = 100;
+  if (given.plot && given.summary) throw InputError("--summary has no curve to --plot");
+  if (given.draw_size && !given.draw) throw InputError("--draw-size needs --draw FILE");
+  if (given.plot) report::check_plot_file(*given.plot);
+  if (given.draw) report::check_drawing_file(*given.draw);
+  if (!given.draw_size) return usual_size;
+  return require_count("--draw-size", *given.draw_size, 2, report::most_nodes_drawn);
+}
+
+void draw_opening(const data::Text& text, std::int64_t size, const std::string& file) {
+  const graph::Node vocabulary = text.vocabulary.size();
+  const auto network = data::grow_word_network({text.words, vocabulary, 0, text.words.size()},
+                                               {std::min<std::int64_t>(size, vocabulary)});
+  const auto opening = network.view(network.stages.back());
+  Texts words;
+  for (graph::Node node = 0; node < opening.nodes; ++node)
+    words.emplace_back(text.vocabulary[node]);
+  report::draw_network(opening, words, file);
+}
+
 ExitStatus measure_text(const TextArguments& given) {
   const data::CurvePlan plan = curve_plan(given);
   const auto heaps_lengths =
       parse_range("--heaps-range", given.heaps_range, data::usual_heaps_lengths);
   check_combination(given, plan);
+  const std::int64_t drawn_size = size_to_draw(given);
   const auto texts = read_texts(given, plan.threads);
   for (const auto& text : texts) describe_text(text, heaps_lengths);
   const Table table = given.summary ? summary_table(texts, plan, heaps_lengths)
                                     : curve_table(texts, plan, given.each);
   if (given.edges) write_edges(texts.front(), *given.edges);
   print_csv(table);
+  const std::string title =
+      texts.size() == 1 ? texts.front().name : fmt::format("{} texts", texts.size());
+  if (given.plot) report::plot_table(table, title, *given.plot);
+  if (given.draw) draw_opening(texts.front(), drawn_size, *given.draw);
   return ExitStatus::done;
 }
 
@@ -174,6 +203,10 @@ void add_text(Command& measure) {
   command.optional("--heaps-range", "FROM:TO", given->heaps_range,
                    "Text lengths for the Heaps exponent (100 to the end)");
   command.optional("--edges", "OUT", given->edges, "Also write the whole text's network to OUT");
+  command.optional("--plot", "FILE", given->plot, "Also plot the curve, as .svg, .pdf or .png");
+  command.optional("--draw", "FILE", given->draw,
+                   "Also draw the network of the first text's opening, as .svg, .pdf, .png or .gv");
+  command.optional("--draw-size", "N", given->draw_size, "Distinct words to draw (100)");
   add_reading_options(command, *given);
   add_threads_option(command, given->threads);
   command.action([given] { return measure_text(*given); });
