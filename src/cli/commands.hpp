@@ -5,6 +5,11 @@
 namespace netfit::cli {
 
 // Studies.
+void add_run(Command& root);
+void add_resume(Command& root);
+void add_plan(Command& root);
+void add_status(Command& root);
+void add_export(Command& root);
 
 // Data.
 void add_measure(Command& root);

@@ -12,6 +12,11 @@ namespace {
 
 void define_commands([[maybe_unused]] Command& root) {
   // Studies.
+  add_run(root);
+  add_resume(root);
+  add_plan(root);
+  add_status(root);
+  add_export(root);
 
   // Data.
   add_measure(root);

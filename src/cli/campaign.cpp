@@ -1,0 +1,158 @@
+#include "cli/campaign.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "cli/studies.hpp"
+#include "core/build_info.hpp"
+#include "fit/fit.hpp"
+#include "study/identity.hpp"
+#include "sweep/sweep.hpp"
+
+namespace netfit::cli {
+namespace campaign {
+namespace {
+
+std::filesystem::path identity_of(const std::filesystem::path& folder) {
+  std::error_code unreachable;
+  const auto resolved = weakly_canonical(absolute(folder), unreachable);
+  return (unreachable ? absolute(folder) : resolved) / "";
+}
+
+store::Progress progress_of(const sweep::StudyRun& run, store::State state) {
+  engine::Progress progress = run.progress();
+  return {state, progress.done, progress.total, 0, std::move(progress.activity)};
+}
+
+void refuse_conflicts(const study::Study& stored, const study::Study& wanted,
+                      const std::filesystem::path& folder) {
+  std::string differences;
+  for (const auto& line : study::conflicts(stored, wanted)) differences += "  " + line + '\n';
+  if (differences.empty()) return;
+  throw InputError(fmt::format(
+      "{} holds results that must not be mixed with those of this study:\n{}Nothing was changed. "
+      "Undo the change, or choose another folder with --out or --results.",
+      folder.string(), differences));
+}
+
+}  // namespace
+}  // namespace campaign
+
+void Campaign::add(const std::filesystem::path& folder, std::optional<study::Study> study) {
+  for (const Member& other : members_) {
+    if (campaign::identity_of(other.folder) != campaign::identity_of(folder)) continue;
+    throw InputError(fmt::format("two studies would share the folder {}; {}", folder.string(),
+                                 study ? "give each its own name" : "give it once"));
+  }
+  const bool resumed = !study;
+  members_.push_back({folder, std::move(study), resumed});
+}
+
+void Campaign::open(Member& member) {
+  // For a folder that holds no run, this says so without creating anything.
+  if (member.resumed) show_notes(store::glance(member.folder).warnings);
+  const store::Store& store = member.store.emplace(store::Store::open_to_write(member.folder));
+  show_notes(store.warnings());
+  if (member.resumed) {
+    member.study = stored_study(store, member.folder);
+  } else if (store.manifest() || store.size() > 0) {
+    campaign::refuse_conflicts(stored_study(store, member.folder), *member.study, member.folder);
+  }
+}
+
+/// Only a folder that exists can be refused, so none is created until all of those have passed.
+void Campaign::open_folders() {
+  std::error_code unreachable;
+  for (Member& member : members_) {
+    if (member.resumed || exists(member.folder, unreachable)) open(member);
+  }
+  for (Member& member : members_) {
+    if (!member.store) open(member);
+  }
+}
+
+void Campaign::begin(Member& member) {
+  store::Store& store = *member.store;
+  const study::Study& study = *member.study;
+  if (!member.resumed) store.set_manifest(study::to_manifest(study));
+  if (store.progress().state == store::State::finished && store.published()) {
+    show_notes({fmt::format("{} is already finished", member.folder.string())});
+    return conclude(member, study.fit ? fit::stored_findings(member.folder)
+                                      : sweep::stored_findings(study, member.folder));
+  }
+  member.run = make_study_run(study, store);
+}
+
+void Campaign::save(store::State state) {
+  for (Member& member : members_) {
+    if (member.run) member.store->commit(campaign::progress_of(*member.run, state));
+  }
+}
+
+void Campaign::complete(Member& member) {
+  sweep::StudyRun& run = *member.run;
+  store::Outputs outputs = run.outputs();
+  outputs.attributes["build"] = build_id();
+  // The problems are counted as the tables are written, so only then is the run finished.
+  store::Progress progress = campaign::progress_of(run, store::State::running);
+  member.store->commit(progress);
+  member.store->publish(outputs, progress);
+  progress.problems = run.problems();
+  progress.state = run.worth_retrying() ? store::State::stopped : store::State::finished;
+  progress.activity = run.worth_retrying() ? "some tasks failed" : "";
+  member.store->commit(progress);
+  conclude(member, run.findings());
+}
+
+void Campaign::conclude(Member& member, const std::string& findings) {
+  problems_ = problems_ || member.store->progress().problems > 0;
+  member.run.reset();
+  member.store.reset();
+  fmt::print("{}  results in {}\n", findings, member.folder.string());
+  std::fflush(stdout);
+}
+
+ExitStatus Campaign::stop() {
+  save(store::State::stopped);
+  std::vector<std::filesystem::path> unfinished;
+  for (const Member& member : members_) {
+    if (member.run) unfinished.push_back(member.folder);
+  }
+  show_notes({"the finished work is saved; to continue, give the same command again, or\n  " +
+              resume_command(unfinished)});
+  return ExitStatus::stopped;
+}
+
+void Campaign::compare_fits() const {
+  std::vector<std::filesystem::path> fits;
+  for (const Member& member : members_) {
+    if (member.study->fit) fits.push_back(member.folder);
+  }
+  if (fits.size() < 2) return;
+  if (const std::string table = fit::compare(fits); !table.empty()) fmt::print("\n{}", table);
+}
+
+ExitStatus Campaign::run(engine::Master& master, const engine::Options& options) {
+  open_folders();
+  std::vector<engine::TaskSource*> sources;
+  for (Member& member : members_) {
+    begin(member);
+    if (member.run) sources.push_back(member.run.get());
+  }
+  save(store::State::running);
+  const auto completed = [this](engine::TaskSource& source) {
+    complete(*std::ranges::find(members_, &source, [](const Member& member) -> engine::TaskSource* {
+      return member.run.get();
+    }));
+  };
+  const engine::Hooks hooks{[this] { save(store::State::running); }, completed};
+  if (!sources.empty() && master.run(options, sources, hooks) == engine::Ending::stopped) {
+    return stop();
+  }
+  compare_fits();
+  return problems_ ? ExitStatus::incomplete : ExitStatus::done;
+}
+
+}  // namespace netfit::cli

@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cli/commands.hpp"
+#include "cli/studies.hpp"
+#include "fit/fit.hpp"
+#include "sweep/points.hpp"
+#include "sweep/sweep.hpp"
+
+namespace netfit::cli {
+namespace planning {
+namespace {
+
+std::string readable_bytes(double bytes) {
+  constexpr std::array units{"kB", "MB", "GB", "TB"};
+  std::size_t unit = 0;
+  for (bytes /= 1000; bytes >= 999.5 && unit + 1 < units.size(); bytes /= 1000) ++unit;
+  return fmt::format("{:.{}f} {}", bytes, bytes < 10 ? 1 : 0, units[unit]);
+}
+
+std::string readable_time(double seconds) {
+  constexpr double minute = 60, hour = 3600;
+  if (seconds < 2 * minute) return fmt::format("{:.{}f} s", seconds, seconds < 10 ? 2 : 0);
+  if (seconds < 2 * hour) return fmt::format("{:.1f} min", seconds / minute);
+  return fmt::format("{:.1f} h", seconds / hour);
+}
+
+void print_plan(const study::Study& study) {
+  const sweep::Estimate estimate = study.fit ? fit::estimate(study) : sweep::estimate(study);
+  fmt::print("{}: a valid {} of {}\n", study.name, study.fit ? "fit" : "sweep", study.model->name);
+  if (!study.fit) fmt::print("  points:    {}\n", sweep::Points(study).size());
+  fmt::print("  tasks:     {}{:.0f}\n", study.fit ? "about " : "", estimate.tasks);
+  fmt::print("  core time: {}\n", readable_time(estimate.core_seconds));
+  fmt::print("  memory:    {} for the master, and {} for each computing thread\n",
+             readable_bytes(estimate.master_bytes), readable_bytes(estimate.worker_bytes));
+  fmt::print("  disk:      {}\n", readable_bytes(estimate.disk_bytes));
+  for (const auto& note : estimate.notes) fmt::print("  note:      {}\n", note);
+}
+
+}  // namespace
+}  // namespace planning
+
+void add_plan(Command& root) {
+  const auto studies = std::make_shared<StudyFiles>();
+  Command plan = root.subcommand("plan", "Check a study, and estimate its time, memory and disk",
+                                 "netfit plan sweeps/hybrid.yaml --set replicates=1000");
+  studies->add_to(plan);
+  plan.action([studies] {
+    for (const auto& study : studies->load()) planning::print_plan(study);
+    return ExitStatus::done;
+  });
+}
+
+}  // namespace netfit::cli

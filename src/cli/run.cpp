@@ -1,0 +1,101 @@
+// The commands `run` and `resume`. Every rank parses the command line; rank 0 alone does the rest.
+#include "cli/campaign.hpp"
+#include "cli/commands.hpp"
+#include "cli/studies.hpp"
+#include "core/build_info.hpp"
+#include "core/durations.hpp"
+#include "core/numbers.hpp"
+#include "fit/fit.hpp"
+#include "sweep/job.hpp"
+#include "sweep/sweep.hpp"
+
+namespace netfit::cli {
+namespace running {
+namespace {
+
+constexpr std::int64_t most_threads = 4096;
+
+struct Arguments {
+  StudyFiles studies;
+  std::vector<std::string> checkpoints;
+  std::optional<std::string> out, results, threads, time_limit;
+};
+
+void add_engine_options(Command& command, Arguments& arguments) {
+  command.optional("--threads", "T", arguments.threads,
+                   "Computing threads of each rank (default: 1 under a launcher, else all cores)");
+  command.optional("--time-limit", "TIME", arguments.time_limit,
+                   "Save and stop after this long, such as 90m, 2h or 1:30:00");
+}
+
+engine::Options engine_options(const Arguments& arguments) {
+  engine::Options options;
+  if (arguments.threads) {
+    options.threads =
+        static_cast<int>(require_count("--threads", *arguments.threads, 1, most_threads));
+  }
+  if (arguments.time_limit)
+    options.time_limit = parse_duration("--time-limit", *arguments.time_limit);
+  return options;
+}
+
+void add_studies(const Arguments& arguments, Campaign& campaign) {
+  if (arguments.out && arguments.results) throw InputError("give --out or --results, not both");
+  if (arguments.out && arguments.studies.files.size() > 1) {
+    throw InputError("--out names the folder of a single study; for several, use --results");
+  }
+  if (arguments.out == "" || arguments.results == "")
+    throw InputError("the folder's name is empty");
+  const std::filesystem::path root = arguments.results.value_or("results");
+  for (auto& study : arguments.studies.load()) {
+    const auto folder = arguments.out ? std::filesystem::path(*arguments.out) : root / study.name;
+    campaign.add(folder, std::move(study));
+  }
+}
+
+engine::Evaluator evaluator_for(const std::string& job) {
+  const auto study = std::make_shared<const study::Study>(sweep::study_of(job));
+  const auto evaluate = study->fit ? fit::make_evaluator(*study) : sweep::make_evaluator(*study);
+  return [study, evaluate](Row task, std::vector<double>& result) { evaluate(task, result); };
+}
+
+ExitStatus launch(const Arguments& arguments) {
+  return engine::launch(build_id(), evaluator_for, [&](engine::Master& master) {
+    const engine::Options options = engine_options(arguments);
+    Campaign campaign;
+    add_studies(arguments, campaign);
+    for (const auto& checkpoint : arguments.checkpoints) {
+      campaign.add(run_folder(checkpoint), std::nullopt);
+    }
+    return campaign.run(master, options);
+  });
+}
+
+}  // namespace
+}  // namespace running
+
+void add_run(Command& root) {
+  const auto arguments = std::make_shared<running::Arguments>();
+  Command run =
+      root.subcommand("run", "Run sweeps and fits; the same command again resumes",
+                      "mpirun -n 2 netfit run fitting/hep-th.yaml\n"
+                      "netfit run sweeps/hybrid.yaml --set replicates=100 --time-limit 90m");
+  arguments->studies.add_to(run);
+  run.optional("--out", "DIR", arguments->out, "The folder of a single study");
+  run.optional("--results", "ROOT", arguments->results,
+               "Put each study in ROOT/<its name> (default: results)");
+  running::add_engine_options(run, *arguments);
+  run.action([arguments] { return running::launch(*arguments); });
+}
+
+void add_resume(Command& root) {
+  const auto arguments = std::make_shared<running::Arguments>();
+  Command resume = root.subcommand("resume", "Continue a run from its folder alone",
+                                   "mpirun -n 2 netfit resume results/hybrid/checkpoint.yaml");
+  resume.many("CHECKPOINT", "FILE", arguments->checkpoints,
+              "The checkpoint.yaml of each run, or its folder", true);
+  running::add_engine_options(resume, *arguments);
+  resume.action([arguments] { return running::launch(*arguments); });
+}
+
+}  // namespace netfit::cli

@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "cli/commands.hpp"
+#include "cli/studies.hpp"
+
+namespace netfit::cli {
+namespace showing_status {
+namespace {
+
+std::string state_in_words(const store::Glance& glance) {
+  if (glance.progress.state == store::State::finished) return "finished";
+  if (glance.holder) return fmt::format("running ({})", *glance.holder);
+  return glance.progress.state == store::State::stopped ? "stopped" : "stopped (it was cut off)";
+}
+
+std::string progress_in_words(const store::Progress& progress) {
+  std::string words = fmt::format("{} tasks done", progress.done);
+  if (progress.total > 0) {
+    const double share = static_cast<double>(progress.done) / static_cast<double>(progress.total);
+    words = fmt::format("{} of {} tasks done ({}%)", progress.done, progress.total,
+                        std::floor(100 * share));
+  }
+  return progress.activity.empty() ? words : words + "; " + progress.activity;
+}
+
+void print_status(const std::filesystem::path& folder) {
+  const store::Glance glance = store::glance(folder);
+  show_notes(glance.warnings);
+  study::Headline headline{folder.string()};
+  if (!glance.study.empty()) headline = study::headline_of(glance.study);
+  fmt::print("{}: {}\n", headline.name, state_in_words(glance));
+  if (!headline.model.empty()) {
+    fmt::print("  study:    a {} of {}\n", headline.fit ? "fit" : "sweep", headline.model);
+  }
+  fmt::print("  progress: {}\n", progress_in_words(glance.progress));
+  if (const auto problems = glance.progress.problems; problems > 0) {
+    fmt::print("  problems: {}\n", headline.fit
+                                       ? "the fit did not converge; fit.yaml says why"
+                                       : fmt::format("{} of the points lack a result; the column "
+                                                     "problem of the summary says why",
+                                                     problems));
+  }
+  if (glance.progress.state != store::State::finished && !glance.holder) {
+    fmt::print("  continue: {}\n", resume_command({folder}));
+  }
+}
+
+}  // namespace
+}  // namespace showing_status
+
+void add_status(Command& root) {
+  const auto folders = std::make_shared<std::vector<std::string>>();
+  Command status = root.subcommand("status", "Show how far a running, stopped or finished run is",
+                                   "netfit status results/hybrid");
+  status.many("DIR", "FOLDER", *folders, "The folder of each run", true);
+  status.action([folders] {
+    for (const auto& folder : *folders) showing_status::print_status(run_folder(folder));
+    return ExitStatus::done;
+  });
+}
+
+}  // namespace netfit::cli

@@ -1,0 +1,38 @@
+// What the commands that take studies share.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "study/study.hpp"
+#include "sweep/study_run.hpp"
+
+namespace netfit::cli {
+
+/// Study files, and the --set options that apply to each.
+struct StudyFiles {
+  std::vector<std::string> files, overrides;
+
+  void add_to(Command& command);
+  /// Reads and checks them all, and shows their notes. Throws InputError.
+  std::vector<study::Study> load() const;
+};
+
+std::unique_ptr<sweep::StudyRun> make_study_run(const study::Study& study, store::Store& store);
+
+/// A run's folder, given as itself or as its checkpoint.yaml.
+std::filesystem::path run_folder(const std::string& argument);
+
+/// Throws InputError if the folder has lost its study.
+study::Study stored_study(const store::Store& store, const std::filesystem::path& folder);
+
+/// The command that continues the runs in these folders.
+std::string resume_command(const std::vector<std::filesystem::path>& folders);
+
+/// On standard error.
+void show_notes(const std::vector<std::string>& notes);
+
+}  // namespace netfit::cli

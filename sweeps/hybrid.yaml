@@ -1,0 +1,12 @@
+# How the mean path length of the hybrid model changes as the network grows.
+model: hybrid
+parameters:
+  m: [1, 2, 3]
+  c0: {from: 0.005, to: 0.5, points: 5, scale: log}
+  alpha: {from: 0.5, to: 1.0, points: 3}
+  mu: 0.075
+sizes: {from: 10, to: 10000, per_decade: 5}
+observe: [aspl, edges]
+# Small networks scatter most and cost least.
+replicates: [200, 200, 200, 200, 200, 200, 50, 50, 50, 50, 50, 5, 5, 5, 5, 5]
+seed: 1
