@@ -1,0 +1,99 @@
+"""Small fits of the word models. The full-size ones are measured in docs/fitting.md."""
+
+import math
+import subprocess
+import sys
+
+import pytest
+import yaml
+from support import NETFIT, REFERENCE, ROOT, netfit, rows
+
+ULYSSES = ROOT / "fitting" / "ulysses.yaml"
+SMALL = ("target.to=100", "fit.effort=0.2")
+
+
+def fit(folder, study, *settings, status=0, ranks=None):
+    options = [f"--set={setting}" for setting in settings]
+    netfit("run", study, "--out", folder, "--no-report", *options, status=status, ranks=ranks)
+    return yaml.safe_load((folder / "fit.yaml").read_text())
+
+
+def write_study(path, model, parameters, target):
+    path.write_text(
+        yaml.safe_dump({"model": model, "parameters": parameters, "target": target, "fit": {}})
+    )
+    return path
+
+
+def test_the_reported_error_holds_on_other_seeds_and_any_rank_count(tmp_path):
+    settings = (*SMALL, "fit.bootstrap=50", "fit.profiles=true", "replicates=10000")
+    found = fit(tmp_path / "run", ULYSSES, *settings)
+    assert fit(tmp_path / "ranks", ULYSSES, *settings, ranks=3) == found
+    assert set(found["unfitted"]) == {"edges", "clustering"}
+    assert set(found["bootstrap_intervals"]) == {"c0", "alpha", "mu"}
+
+    point = [f"{name}={value}" for name, value in found["parameters"].items()]
+    options = ("--sizes", "10:100:5", "--replicates", 10000, "--seed", 99)
+    model = rows(netfit("eval", "hybrid", *point, *options).stdout)
+    text = rows((REFERENCE / "ulysses-25-pieces.csv").read_text())
+    errors = [math.log(float(a["aspl"]) / float(b["aspl"])) for a, b in zip(model, text)]
+    assert math.sqrt(sum(e * e for e in errors) / 6) == pytest.approx(found["rms"], abs=0.004)
+    assert found["rms"] < 0.05
+    assert 0 < found["simulation_noise"] < 0.005
+
+
+def test_edges_fitted_with_the_path_length_recover_the_parameters(tmp_path):
+    options = ("--sizes", "10:160:5", "--replicates", 2000, "--observe", "aspl,edges")
+    truth = netfit("eval", "dm", "m=2", "c0=0.2", "alpha=0.7", *options).stdout
+    (tmp_path / "curve.csv").write_text(truth)
+    ranges = {
+        "m": [1, 2, 3],
+        "c0": {"from": 0.01, "to": 2, "scale": "log"},
+        "alpha": {"from": 0.1, "to": 1},
+    }
+    target = {"file": "curve.csv", "observables": ["aspl", "edges"]}
+    found = fit(tmp_path / "run", write_study(tmp_path / "s.yaml", "dm", ranges, target))
+    assert found["data_points"] == 14
+    assert found["intervals"]["m"] == [2, 2]
+    assert found["parameters"]["c0"] == pytest.approx(0.2, rel=0.1)
+    assert found["parameters"]["alpha"] == pytest.approx(0.7, abs=0.025)
+
+
+def test_a_closed_form_that_is_undefined_in_part_of_the_range(tmp_path):
+    curve = {n: math.log(n) / (math.log(0.8 / 1.5) + 0.5 * math.log(n)) for n in (10, 100, 1000, 9999)}
+    (tmp_path / "curve.csv").write_text("n,aspl\n" + "".join(f"{n},{v}\n" for n, v in curve.items()))
+    ranges = {"c0": {"from": 0.001, "to": 100, "scale": "log"}, "alpha": {"from": 0.01, "to": 1.2}}
+    study = write_study(tmp_path / "s.yaml", "accelerated-er", ranges, {"file": "curve.csv"})
+    found = fit(tmp_path / "run", study)
+    assert found["parameters"] == pytest.approx({"c0": 0.8, "alpha": 0.5})
+    nowhere = fit(tmp_path / "none", study, "parameters.c0.to=0.01", status=3)
+    assert nowhere["status"] == "no_valid_point"
+    assert nowhere["parameters"] == {}
+
+
+def test_an_optimum_beyond_the_edge_budget_is_not_convergence(tmp_path):
+    options = ("--sizes", "10:100:5", "--replicates", 200)
+    (tmp_path / "curve.csv").write_text(netfit("eval", "dm", "c0=1", "alpha=0.7", *options).stdout)
+    ranges = {"c0": {"from": 0.01, "to": 2, "scale": "log"}, "alpha": 0.7}
+    study = write_study(tmp_path / "s.yaml", "dm", ranges, {"file": "curve.csv"})
+    assert fit(tmp_path / "run", study, "max_edges=800", status=3)["status"] == "stalled"
+    assert fit(tmp_path / "run", study)["parameters"]["c0"] == pytest.approx(1, rel=0.05)
+
+
+def test_a_simulated_fit_marks_its_bound_and_its_spent_budget(tmp_path):
+    study = ROOT / "fitting" / "ulysses-simon-heaps.yaml"
+    bounded = fit(tmp_path / "bound", study, *SMALL, "parameters.mu.from=0.2")
+    assert bounded["on_bound"] == ["mu"]
+    poor = fit(tmp_path / "poor", study, *SMALL, "fit.budget=20", status=3)
+    assert poor["status"] == "budget_spent"
+
+
+def test_intervals_hold_the_truth(tmp_path):
+    script = [sys.executable, ROOT / "scripts" / "calibrate.py", "--netfit", NETFIT]
+    options = ["--histograms", "0", "--curves", "5", "--largest-size", "251", "--effort", "0.1"]
+    printed = subprocess.run(
+        [*script, "--out", tmp_path, *options], check=True, capture_output=True, text=True
+    ).stdout
+    coverage = rows(printed)
+    assert len(coverage) == 4
+    assert all(int(row["held"]) >= 4 for row in coverage), printed
