@@ -6,21 +6,27 @@
 namespace netfit::graph {
 
 void Visit::forget(Node nodes) {
-  order.clear();
+  queue_.resize(std::size_t{nodes} + 1);
   depth.assign(nodes, unseen);
 }
 
 void Visit::spread(const Adjacency& lists, Node root) {
+  constexpr std::size_t short_list = 8;
+  Node* end = queue_.data();
   depth[root] = 0;
-  order.push_back(root);
-  for (std::size_t next = order.size() - 1; next < order.size(); ++next) {
-    const Node further = depth[order[next]] + 1;
-    for (const Node neighbour : lists[order[next]]) {
-      if (depth[neighbour] != unseen) continue;
-      depth[neighbour] = further;
-      order.push_back(neighbour);
+  *end++ = root;
+  for (const Node* next = queue_.data(); next != end; ++next) {
+    const Node further = depth[*next] + 1;
+    const std::span<const Node> list = lists[*next];
+    for (const Node neighbour : list) {
+      // A long list is mostly seen already. In a short one a branch would be a toss-up.
+      if (list.size() > short_list && depth[neighbour] != unseen) continue;
+      *end = neighbour;
+      end += depth[neighbour] == unseen ? 1 : 0;
+      depth[neighbour] = std::min(depth[neighbour], further);
     }
   }
+  order = {queue_.data(), end};
 }
 
 void count_degrees(NetworkView network, std::vector<Node>& degrees) {
@@ -39,8 +45,12 @@ void list_neighbours(NetworkView network, Adjacency& lists) {
   }
   std::partial_sum(lists.starts.begin(), lists.starts.end(), lists.starts.begin());
   lists.entries.resize(2 * network.edges.size());
-  for (auto edge = network.edges.rbegin(); edge != network.edges.rend(); ++edge) {
-    const auto [from, to] = *edge;
+  constexpr std::size_t edges_ahead = 16;
+  for (std::size_t index = network.edges.size(); index-- > 0;) {
+    const Edge soon = network.edges[index - std::min(index, edges_ahead)];
+    __builtin_prefetch(&lists.entries[lists.starts[soon.from] - 1]);
+    __builtin_prefetch(&lists.entries[lists.starts[soon.to] - 1]);
+    const auto [from, to] = network.edges[index];
     lists.entries[--lists.starts[from]] = to;
     lists.entries[--lists.starts[to]] = from;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -10,25 +10,29 @@ namespace netfit::graph {
 
 /// Lists of nodes, stored end to end.
 struct Adjacency {
-  std::vector<std::size_t> starts{0};
+  std::vector<std::uint32_t> starts{0};
   std::vector<Node> entries;
 
   Node nodes() const { return static_cast<Node>(starts.size() - 1); }
-  Node degree(Node node) const { return static_cast<Node>(starts[node + 1] - starts[node]); }
+  Node degree(Node node) const { return starts[node + 1] - starts[node]; }
   std::span<const Node> operator[](Node node) const {
     return {entries.data() + starts[node], entries.data() + starts[node + 1]};
   }
 };
 
 /// A plain breadth-first search.
-struct Visit {
+class Visit {
+ public:
   static constexpr Node unseen = ~Node{0};
-  std::vector<Node> order;  ///< the nodes reached, nearest first
+  std::span<const Node> order;  ///< the nodes that the last spread reached, nearest first
   std::vector<Node> depth;
 
   void forget(Node nodes);
-  /// Appends the component of `root`, which must be unseen.
+  /// Over the component of `root`, which must be unseen.
   void spread(const Adjacency& lists, Node root);
+
+ private:
+  std::vector<Node> queue_;
 };
 
 void count_degrees(NetworkView network, std::vector<Node>& degrees);

@@ -62,6 +62,13 @@ class Wanted {
   unsigned bits_ = 0;
 };
 
+/// Lists and rows are indexed in 32 bits.
+void check_size(NetworkView network) {
+  if (network.nodes <= most_nodes && network.edges.size() <= most_edges) return;
+  throw InputError(fmt::format("cannot measure {} nodes and {} edges: the limits are {} and {}",
+                               network.nodes, network.edges.size(), most_nodes, most_edges));
+}
+
 Findings find_shared(NetworkView network, Wanted wanted, int threads) {
   using enum Observable;
   Findings found;
@@ -139,6 +146,7 @@ std::vector<Observable> parse_observables(std::string_view list) {
 
 void measure_into(Measurements& out, NetworkView network, std::span<const Observable> wanted,
                   int threads) {
+  check_size(network);
   const Wanted asked(wanted);
   const Findings found = find_shared(network, asked, threads);
   out.values.resize(wanted.size());

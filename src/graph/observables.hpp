@@ -28,6 +28,10 @@ Observable observable_named(std::string_view name);
 /// A list such as `aspl,edges`, or `all` for every single-number observable. Throws InputError.
 std::vector<Observable> parse_observables(std::string_view list);
 
+/// measure() throws InputError beyond these.
+inline constexpr Node most_nodes = 500'000'000;
+inline constexpr std::size_t most_edges = 2'000'000'000;
+
 struct Measurements {
   /// One value for each observable asked for, in that order; NaN for `degrees`.
   std::vector<double> values;

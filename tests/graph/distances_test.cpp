@@ -80,6 +80,15 @@ TEST_CASE("batches with hubs, pieces and tails match a plain search, on any numb
   require_distances(network.view(), expected, {Method::quickest, Method::batches}, 3);
 }
 
+TEST_CASE("batches and chains agree on networks large enough for a thin wave") {
+  Random random(5);
+  for (const double chained : {0.7, 0.97}) {
+    const plain::Network network = plain::random_network({9000, chained, 0, 40, 10}, random);
+    const Distances expected = measure_distances(network.view(), 2, Method::chains);
+    require_distances(network.view(), expected, {Method::batches}, 2);
+  }
+}
+
 TEST_CASE("complete networks and stars have their closed forms") {
   for (const Node nodes : {2, 100, 600}) {
     std::vector<Edge> edges;

@@ -103,8 +103,24 @@ TEST_CASE("every observable matches a plain verifier, on disconnected networks t
     require_observables(
         plain::random_network({nodes, random.uniform(), detached, some() / 4, some()}, random));
   }
-  require_observables(plain::random_network({900, 0.3, 0.1, 100, 4000}, random));
-  require_observables(plain::random_network({600, 0.3, 0, 3000, 20000}, random));
+  require_observables(plain::random_network({700, 0.3, 0.1, 100, 4000}, random));
+}
+
+TEST_CASE("triangles among hubs match a plain count on each vector path") {
+  netfit::Random random(4);
+  const plain::Network network = plain::random_network({1100, 0.3, 0, 4000, 10000}, random);
+  const auto [mean_local, global] = plain_clustering(network);
+  const std::string usual_path = vector_path();
+  for (const std::string& path : vector_paths()) {
+    use_vector_path(path);
+    const Measurements found = measure(network.view(), std::vector{clustering, transitivity});
+    CHECK(std::ranges::equal(found.values, std::vector{mean_local, global}, same));
+  }
+  use_vector_path(usual_path);
+}
+
+TEST_CASE("a network past the limit is refused") {
+  CHECK_THROWS_WITH(measure({most_nodes + 1, {}}, std::vector{aspl}), Says("limits"));
 }
 
 TEST_CASE("a triangle with a tail has the values that follow from the definitions") {

@@ -72,11 +72,15 @@ inline Network random_network(const Recipe& recipe, Random& random) {
 inline Distances distances(const Network& network) {
   Distances found;
   for (Node source = 0; source < network.nodes(); ++source) {
-    std::vector<int> depth(network.nodes(), -1);
+    // Plain pointers, because tests are compiled without optimisation.
+    std::vector<int> depths(network.nodes(), -1);
+    int* const depth = depths.data();
     std::vector<Node> queue{source};
     depth[source] = 0;
     for (std::size_t next = 0; next < queue.size(); ++next) {
-      for (const Node node : network.neighbours[queue[next]]) {
+      const Node* const list = network.neighbours[queue[next]].data();
+      for (std::size_t left = network.neighbours[queue[next]].size(); left-- > 0;) {
+        const Node node = list[left];
         if (depth[node] >= 0) continue;
         depth[node] = depth[queue[next]] + 1;
         queue.push_back(node);

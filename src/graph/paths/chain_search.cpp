@@ -31,7 +31,7 @@ struct Core {
       for (const Node other : network[node]) {
         if (trees.core_degrees[other] > 0) lists.entries.push_back(numbers[other]);
       }
-      lists.starts.push_back(lists.entries.size());
+      lists.starts.push_back(static_cast<std::uint32_t>(lists.entries.size()));
     }
   }
 

@@ -15,7 +15,7 @@ namespace netfit::graph {
 namespace {
 
 /// A plain search takes about this many times as long over an edge as a batch's level does.
-constexpr double plain_step_cost = 3;
+constexpr double plain_step_cost = 2.5;
 
 /// A network's lists, and a search of them from the node of highest degree.
 struct Survey {
@@ -80,7 +80,6 @@ Distances measure_components(Survey& whole, int threads, Method method) {
   whole.visit.forget(whole.lists.nodes());
   for (Node root = 0; root < whole.lists.nodes(); ++root) {
     if (whole.visit.depth[root] != Visit::unseen || whole.lists.degree(root) == 0) continue;
-    whole.visit.order.clear();
     whole.visit.spread(whole.lists, root);
     extract_component(whole.lists, whole.visit.order, numbers, edges);
     const NetworkView component{static_cast<Node>(whole.visit.order.size()), edges};

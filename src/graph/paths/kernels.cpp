@@ -30,7 +30,8 @@ constexpr std::size_t lanes = hn::MaxLanes(Words());
 constexpr const char* name = HWY_TARGET == HWY_AVX3   ? "AVX-512"
                              : HWY_TARGET == HWY_AVX2 ? "AVX2"
                                                       : "portable";
-constexpr Kernels compiled{name, pull<true>, pull<false>, transpose, search_small};
+constexpr Kernels compiled{name,         pull<true>, pull<false>, push,
+                           count_common, transpose,  search_small};
 
 }  // namespace netfit::graph::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

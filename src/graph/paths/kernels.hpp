@@ -9,15 +9,14 @@
 
 namespace netfit::graph {
 
-inline constexpr Node most_small_nodes = 256;
+inline constexpr Node most_small_nodes = block_size;
 
 /// Rows are fetched this many list entries ahead, so the lists must end in as many spare ones.
 inline constexpr Node lookahead = 24;
 
 /// One step of a batch: a node's row `after` is the union of its neighbours' rows `before`.
 struct Level {
-  Row full;  ///< all the sources
-  const Adjacency* lists;
+  const Adjacency* lists;  ///< as Layout gives them
   Row* before;
   Row* after;
 };
@@ -31,11 +30,16 @@ struct Pulled {
 struct Kernels {
   const char* name;
   /// Takes a step for the `open` nodes, and moves those whose rows are not yet full to the front.
-  Pulled (*pull)(const Level& level, std::span<Node> open);
+  /// The rows of the nodes from `unread_from` on are counted, but not stored.
+  Pulled (*pull)(const Level& level, std::span<Node> open, Node unread_from);
   /// The same, but counts no bits.
-  Pulled (*relay)(const Level& level, std::span<Node> open);
-  /// Of a square of `block_size` rows.
-  void (*transpose)(const Row* from, Row* to);
+  Pulled (*relay)(const Level& level, std::span<Node> open, Node unread_from);
+  /// Takes a step by adding the rows of `nodes` to their neighbours'.
+  void (*push)(const Level& level, std::span<const Node> nodes);
+  /// The bits that two runs of rows share.
+  Node (*count_common)(const Row* first, const Row* second, Node rows);
+  /// Of a square of `block_size` rows, given one by one.
+  void (*transpose)(const Row* const* from, Row* to);
   /// For at most `most_small_nodes` nodes, connected or not.
   Distances (*search_small)(NetworkView network);
 };

@@ -1,7 +1,5 @@
 #include "graph/paths/layout.hpp"
 
-#include <algorithm>
-
 #include "graph/paths/kernels.hpp"
 
 namespace netfit::graph {
@@ -9,43 +7,45 @@ namespace {
 
 /// The most that the hubs' tiles can take. They seldom take a quarter of it.
 constexpr std::size_t tile_budget_bytes = std::size_t{512} << 20;
-constexpr Node least_hub_degree = 8;
+/// Near this degree, pulling a row costs as much as saving and transposing it.
+constexpr Node least_hub_degree = 11;
 constexpr Node no_piece = ~Node{0};
+constexpr Node among_hubs = no_piece - 1;
 
 }  // namespace
 
 void Layout::arrange(const Adjacency& network, const Visit& visit) {
-  place_hubs(network, 2 * visit.depth[visit.order.back()]);
+  choose_hubs(network, 2 * visit.depth[visit.order.back()]);
   find_pieces(network, visit);
   place_pieces(visit);
-  sort_blocks();
+  sort_within_blocks();
   renumber(network);
 }
 
-void Layout::place_hubs(const Adjacency& network, Node levels) {
+void Layout::choose_hubs(const Adjacency& network, Node most_levels) {
   const Node nodes = network.nodes();
   degrees_.resize(nodes);
   for (Node node = 0; node < nodes; ++node) degrees_[node] = network.degree(node);
-  rank_by_degree(degrees_, ranks_);
-  order_.resize(nodes);
-  for (Node node = 0; node < nodes; ++node) order_[ranks_[node]] = node;
+  rank_by_degree(degrees_, numbers_);
+  by_degree_.resize(nodes);
+  for (Node node = 0; node < nodes; ++node) by_degree_[numbers_[node]] = node;
 
-  const std::size_t affordable = tile_budget_bytes / sizeof(Row) / nodes / levels;
-  hub_blocks_ = 0;
-  while (hub_blocks_ < affordable && (hub_blocks_ + 1) * block_size < nodes &&
-         degrees_[order_[hub_blocks_ * block_size + block_size / 2]] >= least_hub_degree) {
-    ++hub_blocks_;
+  const std::size_t affordable_blocks = tile_budget_bytes / sizeof(Row) / nodes / most_levels;
+  hubs_ = 0;
+  while (hub_blocks() < affordable_blocks && hubs_ + block_size < nodes &&
+         degrees_[by_degree_[hubs_ + block_size / 2]] >= least_hub_degree) {
+    hubs_ += block_size;
   }
-  hubs_ = hub_blocks_ * block_size;
 }
 
 /// Numbers the pieces from the one that reaches furthest from the root.
 void Layout::find_pieces(const Adjacency& network, const Visit& visit) {
-  pieces_.assign(network.nodes(), no_piece);
-  piece_sizes_.clear();
+  piece_of_.assign(network.nodes(), no_piece);
+  for (Node hub = 0; hub < hubs_; ++hub) piece_of_[by_degree_[hub]] = among_hubs;
+  pieces_.clear();
   const auto join = [&](Node node) {
-    if (ranks_[node] < hubs_ || pieces_[node] != no_piece) return;
-    pieces_[node] = static_cast<Node>(piece_sizes_.size());
+    if (piece_of_[node] != no_piece) return;
+    piece_of_[node] = static_cast<Node>(pieces_.size());
     stack_.push_back(node);
   };
   for (auto seed = visit.order.rbegin(); seed != visit.order.rend(); ++seed) {
@@ -55,41 +55,46 @@ void Layout::find_pieces(const Adjacency& network, const Visit& visit) {
       stack_.pop_back();
       for (const Node neighbour : network[node]) join(neighbour);
     }
-    if (size > 0) piece_sizes_.push_back(size);
+    if (size > 0) pieces_.push_back({.size = size});
   }
 }
 
 /// Large pieces go first, to be dropped soonest. The rest follow by their reach, so that a batch's
 /// sources are alike and its rows fill within few levels.
 void Layout::place_pieces(const Visit& visit) {
-  piece_ends_.resize(piece_sizes_.size());
-  Node end = hubs_;
+  Node placed = hubs_;
   for (const bool large : {true, false}) {
-    for (std::size_t piece = piece_sizes_.size(); piece-- > 0;) {
-      if ((piece_sizes_[piece] >= block_size) != large) continue;
-      end += piece_sizes_[piece];
-      piece_ends_[piece] = end;
+    for (auto piece = pieces_.rbegin(); piece != pieces_.rend(); ++piece) {
+      if ((piece->size >= block_size) != large) continue;
+      piece->end = placed;
+      placed += piece->size;
     }
   }
-  last_blocks_.resize(pieces_.size());
+  order_ = by_degree_;
   for (const Node node : visit.order) {
-    const Node piece = pieces_[node];
-    if (piece == no_piece) continue;
-    order_[piece_ends_[piece] - piece_sizes_[piece]--] = node;
-    last_blocks_[node] = (piece_ends_[piece] - 1) / block_size;
+    if (piece_of_[node] == among_hubs) continue;
+    numbers_[node] = pieces_[piece_of_[node]].end++;
+    order_[numbers_[node]] = node;
   }
 }
 
 /// Runs of equal degree let the processor predict where each list ends.
-void Layout::sort_blocks() {
-  numbers_.resize(order_.size());
-  for (Node place = 0; place < order_.size(); ++place) numbers_[order_[place]] = place;
-  stack_.clear();
-  for (Node start = 0; start < order_.size(); start += block_size) stack_.push_back(start);
-  for (Node node = 0; node < order_.size(); ++node) order_[ranks_[node]] = node;
-  for (const Node node : order_) numbers_[node] = stack_[numbers_[node] / block_size]++;
-  for (Node node = 0; node < order_.size(); ++node) order_[numbers_[node]] = node;
-  stack_.clear();
+void Layout::sort_within_blocks() {
+  const auto nodes = static_cast<Node>(order_.size());
+  blocks_.clear();
+  for (Node first = 0; first < nodes; first += block_size) {
+    const Node last = std::min(first + block_size, nodes) - 1;
+    blocks_.push_back({.last_piece = piece_of_[order_[last]], .next_number = first});
+  }
+  for (const bool lone : {false, true}) {
+    for (Block& block : blocks_) block.first_lone = block.next_number;
+    for (const Node node : by_degree_) {
+      const Node piece = piece_of_[node];
+      if ((piece != among_hubs && pieces_[piece].size == 1) != lone) continue;
+      numbers_[node] = blocks_[numbers_[node] / block_size].next_number++;
+      order_[numbers_[node]] = node;
+    }
+  }
 }
 
 void Layout::renumber(const Adjacency& network) {
@@ -97,8 +102,8 @@ void Layout::renumber(const Adjacency& network) {
   lists_.entries.resize(network.entries.size() + lookahead);
   Node* next = lists_.entries.data();
   for (Node node = 0; node < order_.size(); ++node) {
-    for (const Node neighbour : network[order_[node]]) *next++ = numbers_[neighbour];
-    lists_.starts[node + 1] = next - lists_.entries.data();
+    for (const Node neighbour : network[order_[node]]) *next++ = numbers_[neighbour] * row_words;
+    lists_.starts[node + 1] = static_cast<std::uint32_t>(next - lists_.entries.data());
   }
 }
 

@@ -3,11 +3,11 @@
 /// A row held in registers.
 class Union {
  public:
-  HWY_INLINE explicit Union(const Row& row) {
+  HWY_INLINE explicit Union(const Word* row) {
     for (std::size_t part = 0; part < count; ++part) parts_[part] = load(row, part);
   }
 
-  HWY_INLINE void add(const Row& row) {
+  HWY_INLINE void add(const Word* row) {
     for (std::size_t part = 0; part < count; ++part) {
       parts_[part] = hn::Or(parts_[part], load(row, part));
     }
@@ -19,64 +19,134 @@ class Union {
     }
   }
 
-  HWY_INLINE bool equals(const Union& other) const {
-    Vector differences = hn::Xor(parts_[0], other.parts_[0]);
-    for (std::size_t part = 1; part < count; ++part) {
-      differences = hn::Or(differences, hn::Xor(parts_[part], other.parts_[part]));
-    }
-    return hn::AllTrue(Words(), hn::Eq(differences, hn::Zero(Words())));
+  HWY_INLINE bool is_full() const {
+    Vector common = parts_[0];
+    for (std::size_t part = 1; part < count; ++part) common = hn::And(common, parts_[part]);
+    return hn::AllTrue(Words(), hn::Eq(common, hn::Set(Words(), ~Word{0})));
   }
 
-  /// Lane by lane.
-  HWY_INLINE Vector bits_missing_from(const Union& full) const {
-    Vector bits = hn::Zero(Words());
-    for (std::size_t part = 0; part < count; ++part) {
-      bits = hn::Add(bits, hn::PopulationCount(hn::Xor(parts_[part], full.parts_[part])));
+  /// A carry-save adder: `ones` keeps the odd bits, and `twos` counts the rest, lane by lane.
+  HWY_INLINE void count_into(Vector& ones, Vector& twos) const {
+    for (std::size_t part = 0; part < count; part += 2) {
+      const Vector first = parts_[part];
+      const Vector second = part + 1 < count ? parts_[part + 1] : hn::Zero(Words());
+      const Vector odd = hn::Xor(first, second);
+      twos = hn::Add(twos, hn::PopulationCount(hn::OrAnd(hn::And(first, second), odd, ones)));
+      ones = hn::Xor(ones, odd);
     }
-    return bits;
   }
 
  private:
   static constexpr std::size_t count = row_words / lanes;
 
-  HWY_INLINE static Vector load(const Row& row, std::size_t part) {
-    return hn::Load(Words(), &row.words[part * lanes]);
+  HWY_INLINE static Vector load(const Word* row, std::size_t part) {
+    return hn::Load(Words(), row + part * lanes);
   }
 
   Vector parts_[count];
 };
 
-/// Stops early once the union is full.
-HWY_INLINE Union unite(const Row* rows, const Node* next, const Node* end, const Union& full) {
-  constexpr std::ptrdiff_t rows_between_checks = 8;
-  const auto take = [&]() HWY_ATTR -> const Row& {
-    __builtin_prefetch(rows + next[lookahead]);
-    return rows[*next++];
-  };
-  Union found(take());
-  while (end - next >= rows_between_checks) {
-    for (std::ptrdiff_t index = 0; index < rows_between_checks; ++index) found.add(take());
-    if (found.equals(full)) return found;
+template <bool counting>
+class Puller {
+ public:
+  HWY_INLINE Puller(const Level& level, std::span<Node> open, Node unread_from)
+      : starts_(level.lists->starts.data()),
+        offsets_(level.lists->entries.data()),
+        before_(level.before->words.data()),
+        after_(level.after),
+        unread_from_(unread_from),
+        next_(open.data()),
+        end_(open.data() + open.size()),
+        kept_(open.data()),
+        ones_(hn::Zero(Words())),
+        twos_(ones_) {}
+
+  HWY_INLINE Pulled pull_all() {
+    const Node* const first = next_;
+    while (next_ != end_) {
+      pull_run<2>();
+      pull_run<3>();
+      pull_run<4>();
+      pull_run<any_degree>();
+    }
+    const Vector bits = hn::Add(hn::PopulationCount(ones_), hn::Add(twos_, twos_));
+    const Word missing = (end_ - first) * block_size - hn::GetLane(hn::SumOfLanes(Words(), bits));
+    return {static_cast<Node>(kept_ - first), static_cast<Node>(missing)};
   }
-  while (next != end) found.add(take());
-  return found;
-}
+
+ private:
+  static constexpr Node any_degree = 0;
+
+  /// Most nodes have few neighbours, and their loops unroll.
+  template <Node degree>
+  HWY_INLINE void pull_run() {
+    for (; next_ != end_; ++next_) {
+      const std::size_t node = *next_;
+      const Node size = starts_[node + 1] - starts_[node];
+      if (degree == any_degree ? size >= 2 && size <= 4 : size != degree) return;
+      const Union found = unite(offsets_ + starts_[node], degree == any_degree ? size : degree);
+      if (node < unread_from_) found.store(after_[node]);
+      if constexpr (counting) found.count_into(ones_, twos_);
+      *kept_ = static_cast<Node>(node);
+      kept_ += found.is_full() ? 0 : 1;
+    }
+  }
+
+  /// Stops early once the union is full.
+  HWY_INLINE Union unite(const Node* offset, Node size) const {
+    constexpr Node rows_between_checks = 8;
+    Union found(row_at(offset++));
+    for (--size; size >= rows_between_checks; size -= rows_between_checks) {
+      for (Node index = 0; index < rows_between_checks; ++index) found.add(row_at(offset++));
+      if (found.is_full()) return found;
+    }
+    for (; size > 0; --size) found.add(row_at(offset++));
+    return found;
+  }
+
+  HWY_INLINE const Word* row_at(const Node* offset) const {
+    __builtin_prefetch(before_ + offset[lookahead]);
+    return before_ + *offset;
+  }
+
+  const Node* starts_;
+  const Node* offsets_;
+  const Word* before_;
+  Row* after_;
+  std::size_t unread_from_;
+  const Node* next_;
+  const Node* end_;
+  Node* kept_;
+  Vector ones_;
+  Vector twos_;
+};
 
 template <bool counting>
-Pulled pull(const Level& level, std::span<Node> open) {
-  const std::size_t* const starts = level.lists->starts.data();
-  const Node* const entries = level.lists->entries.data();
-  const Row* const before = level.before;
-  Row* const after = level.after;
-  const Union full(level.full);
-  Vector missing = hn::Zero(Words());
-  Node still_open = 0;
-  for (const Node node : open) {
-    const Union found = unite(before, entries + starts[node], entries + starts[node + 1], full);
-    found.store(after[node]);
-    if constexpr (counting) missing = hn::Add(missing, found.bits_missing_from(full));
-    open[still_open] = node;
-    still_open += found.equals(full) ? 0 : 1;
+Pulled pull(const Level& level, std::span<Node> open, Node unread_from) {
+  return Puller<counting>(level, open, unread_from).pull_all();
+}
+
+void push(const Level& level, std::span<const Node> nodes) {
+  for (const Node node : nodes) {
+    const Union own(level.before[node].words.data());
+    for (const Node& offset : (*level.lists)[node]) {
+      __builtin_prefetch(level.after + (&offset)[lookahead] / row_words);
+      Row& row = level.after[offset / row_words];
+      Union both = own;
+      both.add(row.words.data());
+      both.store(row);
+    }
   }
-  return {still_open, static_cast<Node>(hn::GetLane(hn::SumOfLanes(Words(), missing)))};
+}
+
+Node count_common(const Row* first, const Row* second, Node rows) {
+  Vector bits = hn::Zero(Words());
+  for (Node row = 0; row < rows; ++row) {
+    for (std::size_t word = 0; word < row_words; word += lanes) {
+      const Vector common = hn::And(hn::Load(Words(), &first[row].words[word]),
+                                    hn::Load(Words(), &second[row].words[word]));
+      bits = hn::Add(bits, hn::PopulationCount(common));
+    }
+  }
+  return static_cast<Node>(hn::GetLane(hn::SumOfLanes(Words(), bits)));
 }

@@ -19,8 +19,15 @@ inline constexpr Node row_words = block_size / word_bits;
 struct alignas(64) Row {
   std::array<std::uint64_t, row_words> words;
 
-  void set(Node bit) { words[bit / word_bits] |= std::uint64_t{1} << bit % word_bits; }
+  constexpr void set(Node bit) { words[bit / word_bits] |= std::uint64_t{1} << bit % word_bits; }
 };
+
+/// The bits from `first` on.
+constexpr Row bits_from(Node first) {
+  Row row{};
+  for (Node bit = first; bit < block_size; ++bit) row.set(bit);
+  return row;
+}
 
 /// Uninitialised rows. They are read at random, so large buffers ask for huge pages.
 class RowBuffer {

@@ -1,47 +1,97 @@
 // Part of kernels.cpp, which includes it once for each instruction set.
 //
-// In a small network every node is a source at once, and a level is one pass over the edge list as
-// it stands: there is nothing to set up and no branch to mispredict.
+// In a small network every node is a source at once, and a level is one pass over the edge list:
+// there is next to nothing to set up, and no branch to mispredict. Most edges of a young word
+// network join consecutive nodes, and those are taken a vector at a time.
+
+/// A row of `words` words for each node, end to end, with zeros before and after.
+template <std::size_t words>
+class SmallRows {
+ public:
+  HWY_INLINE explicit SmallRows(std::size_t size) {
+    std::fill_n(storage_, margin + size + 2 * margin, 0);
+  }
+  HWY_INLINE Word* data() { return storage_ + margin; }
+
+ private:
+  static constexpr std::size_t margin = row_words;
+  alignas(Row) Word storage_[words * word_bits * words + 3 * margin];
+};
+
+/// Fills the row of `links` of each node that is joined to the next, and gives the other edges, as
+/// the offsets of their rows.
+template <std::size_t words>
+HWY_INLINE std::span<const Edge> split_edges(NetworkView network, Word* links) {
+  thread_local std::vector<Edge> others;
+  if (others.size() < network.edges.size()) others.resize(network.edges.size());
+  Edge* end = others.data();
+  for (const auto [from, to] : network.edges) {
+    const Node low = std::min(from, to);
+    const Word consecutive = from + to == 2 * low + 1 ? 1 : 0;
+    for (std::size_t word = 0; word < words; ++word) links[low * words + word] |= -consecutive;
+    *end = {from * Node{words}, to * Node{words}};
+    end += 1 - consecutive;
+  }
+  return {others.data(), end};
+}
+
+/// Returns the bits in `before`.
+template <std::size_t words>
+HWY_INLINE Word step_along_links(const Word* links, std::size_t size, const Word* before,
+                                 Word* after) {
+  const Words tag;
+  Vector bits = hn::Zero(tag);
+  for (std::size_t at = 0; at < size; at += lanes) {
+    Vector rows = hn::Load(tag, before + at);
+    bits = hn::Add(bits, hn::PopulationCount(rows));
+    rows = hn::OrAnd(rows, hn::LoadU(tag, before + at - words), hn::LoadU(tag, links + at - words));
+    rows = hn::OrAnd(rows, hn::LoadU(tag, before + at + words), hn::Load(tag, links + at));
+    hn::Store(rows, tag, after + at);
+  }
+  return hn::GetLane(hn::SumOfLanes(tag, bits));
+}
 
 template <std::size_t words>
 HWY_INLINE void add_small_row(const Word* from, Word* to) {
-  const hn::CappedTag<Word, words> tag;
-  for (std::size_t word = 0; word < words; word += hn::MaxLanes(tag)) {
-    hn::Store(hn::Or(hn::Load(tag, from + word), hn::Load(tag, to + word)), tag, to + word);
+  if constexpr (words == 1) {
+    *to |= *from;
+  } else {
+    const hn::CappedTag<Word, words> tag;
+    for (std::size_t word = 0; word < words; word += hn::MaxLanes(tag)) {
+      hn::Store(hn::Or(hn::Load(tag, from + word), hn::Load(tag, to + word)), tag, to + word);
+    }
   }
 }
 
 template <std::size_t words>
 Distances search_small_rows(NetworkView network) {
   const std::size_t size = network.nodes * words;
-  HWY_ALIGN Word buffers[2][words * word_bits * words];
-  Word* before = buffers[0];
-  Word* after = buffers[1];
-  std::fill_n(before, size, 0);
+  SmallRows<words> links(size), even(size), odd(size);
+  const std::span<const Edge> others = split_edges<words>(network, links.data());
+  Word* before = even.data();
+  Word* after = odd.data();
   for (Node node = 0; node < network.nodes; ++node) {
     before[node * words + node / word_bits] = Word{1} << node % word_bits;
   }
-  std::copy_n(before, size, after);
   const Word all_pairs = Word{network.nodes} * (network.nodes - 1);
   Distances found;
-  while (found.pairs < all_pairs) {
-    for (const auto [from, to] : network.edges) {
-      add_small_row<words>(before + from * words, after + to * words);
-      add_small_row<words>(before + to * words, after + from * words);
+  for (Node level = 0;; ++level) {
+    const Word pairs = step_along_links<words>(links.data(), size, before, after) - network.nodes;
+    if (level > 0 && pairs == found.pairs) return found;
+    found = {found.sum + level * (pairs - found.pairs), pairs, level};
+    if (pairs == all_pairs) return found;
+#pragma GCC unroll 2
+    for (const auto [from, to] : others) {
+      add_small_row<words>(before + from, after + to);
+      add_small_row<words>(before + to, after + from);
     }
-    Word bits = 0;
-    for (std::size_t word = 0; word < size; ++word) bits += std::popcount(after[word]);
-    const Word pairs = bits - network.nodes;
-    if (pairs == found.pairs) break;
-    found.sum += ++found.longest * (pairs - found.pairs);
-    found.pairs = pairs;
     std::swap(before, after);
   }
-  return found;
 }
 
 Distances search_small(NetworkView network) {
   if (network.nodes <= word_bits) return search_small_rows<1>(network);
   if (network.nodes <= 2 * word_bits) return search_small_rows<2>(network);
-  return search_small_rows<most_small_nodes / word_bits>(network);
+  if (network.nodes <= 4 * word_bits) return search_small_rows<4>(network);
+  return search_small_rows<row_words>(network);
 }

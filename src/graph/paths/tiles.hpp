@@ -28,16 +28,17 @@ class Tiles {
 
   /// Batches may load from this many of the first hub blocks.
   Node finished() const { return finished_; }
-  /// Writes the hubs' rows, of which `full` has a bit for each node of the block.
-  void load(Place place, const Row& full, Row* hub_rows) const;
+  /// Writes the hubs' rows. Bits beyond the end of a short block are set, as in `empty`.
+  void load(Place place, const Row& empty, Row* hub_rows) const;
 
  private:
+  /// A tile is a row with a bit for each open node, followed by those nodes' rows.
   struct History {
     Node first_full_level = 0;
     std::vector<const Row*> tiles;  ///< of the levels just before it
   };
 
-  Row* new_tile();
+  Row* new_rows(std::size_t count);
 
   Node blocks_ = 0;
   std::vector<History> histories_;
@@ -46,7 +47,7 @@ class Tiles {
   std::mutex mutex_;  ///< for all below
   std::vector<bool> is_finished_;
   std::vector<RowBuffer> pages_;
-  std::size_t tiles_used_ = 0;
+  std::size_t rows_used_ = 0;
 };
 
 }  // namespace netfit::graph

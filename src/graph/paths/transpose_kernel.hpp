@@ -17,11 +17,11 @@ HWY_INLINE void exchange(Vector& low, Vector& high) {
 
 /// Three rounds, in registers, among eight rows that lie `stride` apart.
 template <int stride>
-HWY_INLINE void exchange_group(const Row* from, Row* to) {
+HWY_INLINE void exchange_group(const Row* const* from, Row* to) {
   for (std::size_t word = 0; word < row_words; word += lanes) {
     Vector rows[group_size];
     for (std::size_t row = 0; row < group_size; ++row) {
-      rows[row] = hn::Load(Words(), &from[row * stride].words[word]);
+      rows[row] = hn::Load(Words(), &from[row]->words[word]);
     }
     for (const int row : {0, 1, 2, 3}) exchange<4 * stride>(rows[row], rows[row + 4]);
     for (const int row : {0, 1, 4, 5}) exchange<2 * stride>(rows[row], rows[row + 2]);
@@ -32,22 +32,34 @@ HWY_INLINE void exchange_group(const Row* from, Row* to) {
   }
 }
 
-void transpose(const Row* from, Row* to) {
-  for (std::size_t band = 0; band < row_words; ++band) {
-    Row rows[word_bits];
+/// Of eight rows that lie a band apart.
+HWY_INLINE void transpose_words(const Row* from, Row* to) {
+  for (std::size_t square = 0; square < row_words; ++square) {
+    for (std::size_t band = 0; band < row_words; ++band) {
+      to[square * word_bits].words[band] = from[band * group_size].words[square];
+    }
+  }
+}
+
+// Each pass takes whole cache lines, since a tile alone fills the first-level cache.
+void transpose(const Row* const* from, Row* to) {
+  for (std::size_t first = 0; first < group_size; ++first) {
+    Row rows[row_words * group_size];
+    for (std::size_t band = 0; band < row_words; ++band) {
+      const Row* const* const group = from + band * word_bits + first * group_size;
+      for (std::size_t row = 0; row < group_size; ++row)
+        __builtin_prefetch(from[(group - from + group_size + row) % block_size]);
+      exchange_group<1>(group, rows + band * group_size);
+    }
     for (std::size_t row = 0; row < group_size; ++row) {
-      for (std::size_t ahead = 0; ahead < group_size; ++ahead) {
-        __builtin_prefetch(from + (band + 1) % row_words * word_bits + row * group_size + ahead);
-      }
-      exchange_group<group_size>(from + band * word_bits + row, rows + row);
+      transpose_words(rows + row, to + first * group_size + row);
     }
-    for (std::size_t row = 0; row < word_bits; row += group_size) {
-      exchange_group<1>(rows + row, rows + row);
-    }
-    for (std::size_t square = 0; square < row_words; ++square) {
-      for (std::size_t row = 0; row < word_bits; ++row) {
-        to[square * word_bits + row].words[band] = rows[row].words[square];
-      }
+  }
+  for (Row* band = to; band < to + block_size; band += word_bits) {
+    for (Row* first = band; first < band + group_size; ++first) {
+      const Row* group[group_size];
+      for (std::size_t row = 0; row < group_size; ++row) group[row] = first + row * group_size;
+      exchange_group<group_size>(group, first);
     }
   }
 }

@@ -1,0 +1,49 @@
+#include "graph/paths/wave.hpp"
+
+namespace netfit::graph {
+
+void Wave::start(const Layout& layout, Node own_block) {
+  layout_ = &layout;
+  own_ = own_block;
+  reached_.clear();
+  is_reached_.assign(layout.lists().nodes(), false);
+  widened_ = 0;
+  reached_ends_ = 0;
+  for (Node bit = 0; bit < layout.size_of(own_); ++bit) reach(own_ * block_size + bit);
+  widen();
+}
+
+bool Wave::is_thin() const {
+  constexpr std::size_t pulls_for_a_push = 8;
+  return reached_ends_ * pulls_for_a_push < layout_->lists().starts.back();
+}
+
+std::uint64_t Wave::push(const Level& level) {
+  kernels().push(level, reached_);
+  widen();
+  const std::uint64_t sources = layout_->size_of(own_);
+  const std::uint64_t later_nodes = layout_->lists().nodes() - own_ * block_size - sources;
+  std::uint64_t missing = sources * (sources + 2 * later_nodes);
+  for (const Node node : reached_) {
+    if (node / block_size < own_) continue;
+    const Row* const row = level.after + node;
+    const std::uint64_t found = kernels().count_common(row, row, 1) - (block_size - sources);
+    missing -= node / block_size == own_ ? found : 2 * found;
+  }
+  return missing;
+}
+
+void Wave::reach(Node node) {
+  if (is_reached_[node]) return;
+  is_reached_[node] = true;
+  reached_.push_back(node);
+  reached_ends_ += layout_->lists().degree(node);
+}
+
+void Wave::widen() {
+  for (const std::size_t end = reached_.size(); widened_ < end; ++widened_) {
+    for (const Node offset : layout_->lists()[reached_[widened_]]) reach(offset / row_words);
+  }
+}
+
+}  // namespace netfit::graph
