@@ -13,7 +13,7 @@ void add_network_summary(Table& table, graph::NetworkView network,
     if (observables[i] == graph::Observable::edges) continue;
     table.add_number(graph::name_of(observables[i]), measured.values[i]);
     if (observables[i] != graph::Observable::aspl) continue;
-    table.add_count("distance_sum", static_cast<std::int64_t>(measured.distance_sum));
+    table.add_text("distance_sum", graph::distance_sum_text(measured));
     table.add_count("unreachable_pairs", static_cast<std::int64_t>(measured.unreachable_pairs));
   }
 }

@@ -143,7 +143,9 @@ bool stands_out(std::span<const SampleRow> rows) {
     const bool differs = std::ranges::all_of(rows.subspan(1), [&](const SampleRow& row) {
       return column >= row.filled || look_of(row.cells[column]) > look_of(first[column]);
     });
-    if (differs && !first[column].empty()) unlike += column < 2 ? 1 : 2;
+    const bool used = std::ranges::any_of(
+        rows.subspan(1), [&](const SampleRow& row) { return column < row.filled; });
+    if (differs && used && !first[column].empty()) unlike += column < 2 ? 1 : 2;
   }
   return unlike >= 2;
 }
@@ -157,8 +159,9 @@ std::size_t first_table_row(const SampleRows& rows, std::size_t width, const Tab
   const auto first = std::ranges::find_if(
       rows, [&](const SampleRow& row) { return regular(row) || row.only_numbers(); });
   if (first == rows.end() || first == rows.begin()) return 0;
-  const bool titled = kind.numeric || first->after_gap || (first - 1)->filled == 1 ||
-                      (rows.back().numbers > 0 && (first - 1)->numbers == 0);
+  const SampleRow& above = *(first - 1);
+  const bool titled =
+      kind.numeric || first->after_gap || (rows.back().numbers > 0 && above.numbers == 0);
   return titled ? first - rows.begin() : 0;
 }
 

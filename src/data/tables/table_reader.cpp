@@ -33,6 +33,7 @@ TableReader::TableReader(InputFile& file, const TableKind& kind)
   if (layout_.width == 0) {
     throw InputError(fmt::format("{} is empty, or has only comments; it needs rows", file_));
   }
+  if (layout_.header.empty() && layout_.first_row > 0) check_opening_comment();
   replayed_ = layout_.first_row;
   line_ = replayed_ < sample_.size() ? sample_[replayed_].number : layout_.header_line;
   if (layout_.width > most_columns) {
@@ -112,6 +113,15 @@ void TableReader::check_comment(std::string_view text) {
       fmt::format("{} could be a comment or a row; put a space after the {} of a comment, or "
                   "quotes around a label",
                   excerpt(text), text[0]));
+}
+
+/// `#my network` is a title above numbers, but above words it could be a row.
+void TableReader::check_opening_comment() {
+  const SampleLine& above = sample_[layout_.first_row - 1];
+  if (!is_comment(above.text)) return;
+  if (!has_digit(above.text) && has_digit(sample_[layout_.first_row].text)) return;
+  line_ = above.number;
+  check_comment(above.text);
 }
 
 void TableReader::check_width() {

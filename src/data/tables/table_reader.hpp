@@ -43,6 +43,7 @@ class TableReader {
   std::optional<std::string_view> next_line();
   void split_across_lines(std::string_view first);
   void check_comment(std::string_view text);
+  void check_opening_comment();
   void check_width();
   bool repeats_header();
 
