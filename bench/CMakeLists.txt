@@ -14,6 +14,7 @@ pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
 # Growing
 
 # Engine
+netfit_bench(scale netfit_engine)
 
 # Sweeps
 

@@ -23,6 +23,7 @@ void Pace::learn(const Report& report, double cost) {
   const double kept = surprise ? 0 : memory_of_a_report;
   recent_seconds_ = kept * recent_seconds_ + std::max(report.seconds, clock_resolution);
   recent_cost_ = kept * recent_cost_ + cost;
+  recent_tasks_ = kept * recent_tasks_ + static_cast<double>(tasks);
   measured_ += tasks;
 
   const double width =
@@ -38,6 +39,10 @@ double Pace::seconds(double cost, std::size_t tasks) const {
 
 double Pace::cost_within(double seconds) const {
   return measured_ == 0 ? infinity : seconds / recent_seconds_ * recent_cost_;
+}
+
+std::size_t Pace::tasks_within(double seconds) const {
+  return measured_ == 0 ? 0 : static_cast<std::size_t>(seconds / recent_seconds_ * recent_tasks_);
 }
 
 }  // namespace netfit::engine

@@ -18,6 +18,8 @@ class Pace {
   /// Until something is measured, each task is taken to fill a batch.
   double seconds(double cost, std::size_t tasks) const;
   double cost_within(double seconds) const;
+  /// By the mean of recent tasks, whatever was guessed.
+  std::size_t tasks_within(double seconds) const;
   /// The most tasks in a batch. It starts at one and grows with what has been measured.
   std::size_t batch_tasks() const { return batch_tasks_; }
 
@@ -27,6 +29,7 @@ class Pace {
   std::size_t batch_tasks_ = 1;
   double recent_seconds_ = 0;
   double recent_cost_ = 0;
+  double recent_tasks_ = 0;
 };
 
 }  // namespace netfit::engine

@@ -82,21 +82,28 @@ Supply::Stock Supply::restock() {
   return stock;
 }
 
+CostedTasks Supply::cut(Feed& feed, const Stock& stock) const {
+  Backlog& backlog = feed.backlog;
+  const Pace& pace = feed.pace;
+  const double mean_seconds = pace.seconds(backlog.cost() / static_cast<double>(backlog.size()), 1);
+  if (feed.dry && mean_seconds > tuning_.least_batch_seconds) backlog.favour_costly();
+
+  const double part = part_of_share * stock.batches / static_cast<double>(tuning_.workers);
+  if (part >= 1) return backlog.pop(pace.batch_tasks(), pace.cost_within(tuning_.batch_seconds));
+
+  const double full_seconds =
+      std::min(tuning_.batch_seconds, static_cast<double>(pace.batch_tasks()) * mean_seconds);
+  const double seconds = std::max(tuning_.least_batch_seconds, part * full_seconds);
+  // Shared by count too, or tasks wrongly guessed to be free would pass from hand to hand as one.
+  const std::size_t share =
+      std::max(1 + stock.tasks / tuning_.workers, pace.tasks_within(tuning_.least_batch_seconds));
+  return backlog.pop(std::min(pace.batch_tasks(), share), pace.cost_within(seconds));
+}
+
 Loan Supply::lend(const Stock& stock) {
   const std::size_t source = line_.begin()->second;
   Feed& feed = feeds_[source];
-  Backlog& backlog = feed.backlog;
-  const double mean_seconds =
-      feed.pace.seconds(backlog.cost() / static_cast<double>(backlog.size()), 1);
-  if (feed.dry && mean_seconds > tuning_.least_batch_seconds) backlog.favour_costly();
-
-  const auto most_tasks = static_cast<double>(feed.pace.batch_tasks());
-  const double full_seconds = std::min(tuning_.batch_seconds, most_tasks * mean_seconds);
-  const double part = part_of_share * stock.batches / static_cast<double>(tuning_.workers);
-  const double seconds = part >= 1 ? tuning_.batch_seconds
-                                   : std::max(tuning_.least_batch_seconds, part * full_seconds);
-  auto [rows, costs] = backlog.pop(feed.pace.batch_tasks(), feed.pace.cost_within(seconds));
-
+  auto [rows, costs] = cut(feed, stock);
   if (feed.open_ended) {
     line_.erase(line_.begin());
     feed.in_line = false;

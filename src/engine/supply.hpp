@@ -62,6 +62,7 @@ class Supply {
 
   void join_line(std::size_t source);
   void fill(Feed& feed, double batches);
+  CostedTasks cut(Feed& feed, const Stock& stock) const;
   double batches_in(const Feed& feed) const;
 
   const Tuning& tuning_;

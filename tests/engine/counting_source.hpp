@@ -11,14 +11,15 @@ namespace netfit::testing {
 /// The tasks {0}, {1}, ... It keeps all that comes back.
 class CountingSource : public engine::TaskSource {
  public:
-  explicit CountingSource(std::size_t tasks, std::string job = "") : tasks_(tasks), job_(job) {}
+  explicit CountingSource(std::size_t tasks, std::string job = "")
+      : tasks_(tasks), job_(std::move(job)) {}
 
   std::string name() const override { return "counting"; }
   std::string job() const override { return job_; }
-  void start(std::function<void()> waker) override { wake = waker; }
+  void start(std::function<void()> /*wake*/) override {}
   bool take(std::vector<double>& task, double& cost) override {
-    if (taken == tasks_ || taken == held_back_from) return false;
-    cost = guess(taken);
+    if (taken == tasks_) return false;
+    cost = 1;
     task = {static_cast<double>(taken++)};
     return true;
   }
@@ -33,17 +34,13 @@ class CountingSource : public engine::TaskSource {
     on_return();
   }
   bool done() const override { return returns == tasks_; }
-  engine::Progress progress() const override { return {returns, open_ended ? 0 : tasks_, ""}; }
+  engine::Progress progress() const override { return {returns, tasks_, ""}; }
 
   bool each_came_back_once() const {
     return returns == tasks_ && results.size() + failures.size() == tasks_;
   }
 
-  std::function<double(std::size_t)> guess = [](std::size_t) { return 1.0; };
   std::function<void()> on_return = [] {};
-  std::function<void()> wake;
-  bool open_ended = false;
-  std::size_t held_back_from = SIZE_MAX;
   std::size_t taken = 0, returns = 0;
   std::map<std::size_t, std::vector<double>> results;
   std::map<std::size_t, std::string> failures;
