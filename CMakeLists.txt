@@ -25,6 +25,7 @@ find_package(fmt REQUIRED)
 foreach(module core graph models data loss store study engine sweep fit report cli)
   add_subdirectory(src/${module})
 endforeach()
+include(cmake/install.cmake)
 
 if(NETFIT_TESTS)
   enable_testing()

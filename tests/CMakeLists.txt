@@ -11,6 +11,8 @@ set_target_properties(test_support PROPERTIES UNITY_BUILD OFF)
 # The tests' own code is quicker to run unoptimised than to optimise.
 target_compile_options(test_support PUBLIC -O0)
 
+add_custom_target(unit_tests)
+
 # One program for each module, from the folder of the same name.
 foreach(module core graph models data loss store study engine sweep fit report)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
@@ -18,6 +20,7 @@ foreach(module core graph models data loss store study engine sweep fit report)
     add_executable(test_${module} ${sources})
     target_link_libraries(test_${module} PRIVATE netfit_${module} test_support)
     netfit_target_defaults(test_${module})
+    add_dependencies(unit_tests test_${module})
     add_test(NAME ${module} COMMAND test_${module})
     set_tests_properties(${module} PROPERTIES LABELS unit TIMEOUT 900)
   endif()

@@ -71,7 +71,7 @@ void Command::action(std::function<ExitStatus()> run) {
   parser_->app->callback([chosen = parser_->chosen, run = std::move(run)] { *chosen = run; });
 }
 
-ExitStatus Command::dispatch(int argc, char** argv, const std::string& version,
+ExitStatus Command::dispatch(int argc, char** argv, const std::function<std::string()>& version,
                              const std::function<void(Command&)>& define) {
   CLI::App app("Sweeps and fits network-growth models.", "netfit");
   app.set_version_flag("--version", version, "Print the version, libraries and vector path");

@@ -36,7 +36,7 @@ class Command {
   void action(std::function<ExitStatus()> run);
 
   /// Parses the command line against what `define` adds, and runs the chosen action.
-  static ExitStatus dispatch(int argc, char** argv, const std::string& version,
+  static ExitStatus dispatch(int argc, char** argv, const std::function<std::string()>& version,
                              const std::function<void(Command&)>& define);
 
  private:

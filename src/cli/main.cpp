@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "cli/commands.hpp"
+#include "cli/version.hpp"
 #include "core/complain.hpp"
 #include "engine/engine.hpp"
 
@@ -31,7 +32,7 @@ void define_commands([[maybe_unused]] Command& root) {
 
 ExitStatus run_program(int argc, char** argv) {
   try {
-    return Command::dispatch(argc, argv, "netfit", define_commands);
+    return Command::dispatch(argc, argv, version_text, define_commands);
   } catch (const UsageError&) {
     // Rank 0 reports it, and mpirun would kill rank 0 first if another rank failed.
     if (engine::is_worker_rank()) return ExitStatus::done;
