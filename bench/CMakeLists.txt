@@ -10,6 +10,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
 
 # Path lengths
+netfit_bench(paths netfit_models netfit_data PkgConfig::igraph)
 
 # Growing
 

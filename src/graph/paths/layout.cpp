@@ -7,8 +7,11 @@ namespace {
 
 /// The most that the hubs' tiles can take. They seldom take a quarter of it.
 constexpr std::size_t tile_budget_bytes = std::size_t{512} << 20;
-/// Near this degree, pulling a row costs as much as saving and transposing it.
-constexpr Node least_hub_degree = 11;
+
+/// Near this degree, pulling a row costs as much as saving and transposing it. It rises as the
+/// tiles outgrow the cache.
+Node least_hub_degree(Node block) { return 8 + 2 * block; }
+
 constexpr Node no_piece = ~Node{0};
 constexpr Node among_hubs = no_piece - 1;
 
@@ -33,7 +36,7 @@ void Layout::choose_hubs(const Adjacency& network, Node most_levels) {
   const std::size_t affordable_blocks = tile_budget_bytes / sizeof(Row) / nodes / most_levels;
   hubs_ = 0;
   while (hub_blocks() < affordable_blocks && hubs_ + block_size < nodes &&
-         degrees_[by_degree_[hubs_ + block_size / 2]] >= least_hub_degree) {
+         degrees_[by_degree_[hubs_ + block_size / 2]] >= least_hub_degree(hub_blocks())) {
     hubs_ += block_size;
   }
 }
