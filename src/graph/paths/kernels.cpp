@@ -1,7 +1,6 @@
 #include "graph/paths/kernels.hpp"
 
-#include <bit>
-#include <cstring>
+#include <algorithm>
 
 // Every target costs compile time, and rows need vectors whose size is known when compiling.
 #define HWY_DISABLED_TARGETS                         \
@@ -22,6 +21,16 @@ using Word = std::uint64_t;
 using Words = hn::CappedTag<Word, row_words>;
 using Vector = hn::Vec<Words>;
 constexpr std::size_t lanes = hn::MaxLanes(Words());
+
+/// Lane by lane. Counting bytes and summing them takes half the instructions of Highway 1.0's way.
+HWY_INLINE Vector count_bits(Vector bits) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::PopulationCount(bits);
+#else
+  return hn::SumsOf8(
+      hn::PopulationCount(hn::BitCast(hn::Repartition<std::uint8_t, Words>(), bits)));
+#endif
+}
 
 #include "graph/paths/pull_kernel.hpp"
 #include "graph/paths/small_kernel.hpp"

@@ -31,7 +31,7 @@ class Union {
       const Vector first = parts_[part];
       const Vector second = part + 1 < count ? parts_[part + 1] : hn::Zero(Words());
       const Vector odd = hn::Xor(first, second);
-      twos = hn::Add(twos, hn::PopulationCount(hn::OrAnd(hn::And(first, second), odd, ones)));
+      twos = hn::Add(twos, count_bits(hn::OrAnd(hn::And(first, second), odd, ones)));
       ones = hn::Xor(ones, odd);
     }
   }
@@ -69,7 +69,7 @@ class Puller {
       pull_run<4>();
       pull_run<any_degree>();
     }
-    const Vector bits = hn::Add(hn::PopulationCount(ones_), hn::Add(twos_, twos_));
+    const Vector bits = hn::Add(count_bits(ones_), hn::Add(twos_, twos_));
     const Word missing = (end_ - first) * block_size - hn::GetLane(hn::SumOfLanes(Words(), bits));
     return {static_cast<Node>(kept_ - first), static_cast<Node>(missing)};
   }
@@ -145,7 +145,7 @@ Node count_common(const Row* first, const Row* second, Node rows) {
     for (std::size_t word = 0; word < row_words; word += lanes) {
       const Vector common = hn::And(hn::Load(Words(), &first[row].words[word]),
                                     hn::Load(Words(), &second[row].words[word]));
-      bits = hn::Add(bits, hn::PopulationCount(common));
+      bits = hn::Add(bits, count_bits(common));
     }
   }
   return static_cast<Node>(hn::GetLane(hn::SumOfLanes(Words(), bits)));

@@ -43,7 +43,7 @@ HWY_INLINE Word step_along_links(const Word* links, std::size_t size, const Word
   Vector bits = hn::Zero(tag);
   for (std::size_t at = 0; at < size; at += lanes) {
     Vector rows = hn::Load(tag, before + at);
-    bits = hn::Add(bits, hn::PopulationCount(rows));
+    bits = hn::Add(bits, count_bits(rows));
     rows = hn::OrAnd(rows, hn::LoadU(tag, before + at - words), hn::LoadU(tag, links + at - words));
     rows = hn::OrAnd(rows, hn::LoadU(tag, before + at + words), hn::Load(tag, links + at));
     hn::Store(rows, tag, after + at);
