@@ -144,7 +144,7 @@ void check_failures(const Outcome& outcome, Diagnosis& diagnosis) {
   for (const Start& start : outcome.search.starts) failed += failures(start.log);
   if (failed > 0) {
     diagnosis.notes.push_back(fmt::format(
-        "{} points of the search were undefined or over the edge budget, and were passed over.",
+        "The search passed over points that were undefined or beyond the edge budget: {} in all.",
         failed));
   }
   if (const auto lost = failures(outcome.resampling.bootstrap); lost > 0) {

@@ -109,8 +109,8 @@ Vector nominal_costs(const Problem& problem, const Vector& values) {
   for (const std::int64_t size : problem.sizes) {
     const auto nodes = static_cast<double>(size);
     const double edges = models::expected_edges(problem.model, values, size);
-    const double paths = problem.target == TargetKind::curve ? 2e-6 * nodes * edges : 0;
-    costs.push_back(0.3 + 0.02 * (nodes + edges) + paths);
+    const double paths = problem.target == TargetKind::curve ? 6e-6 * nodes * edges : 0;
+    costs.push_back(0.2 + 0.01 * nodes + 0.05 * edges + paths);
   }
   return costs;
 }

@@ -144,7 +144,7 @@ bool Refiner::advance(std::size_t level) {
 /// Each axis is just long enough for the residuals to change by several times their noise.
 void Refiner::reshape(const Surface& surface) {
   const double reach = std::max(
-      {4 * std::sqrt(unit_noise_), 0.7 * std::sqrt(std::fmin(loss_, start_.best.loss)), 1e-6});
+      {3 * std::sqrt(unit_noise_), 0.7 * std::sqrt(std::fmin(loss_, start_.best.loss)), 1e-6});
   const Stretch stretch = principal_stretch(surface.jacobian(start_.position));
   Vector lengths;
   for (const double gain : stretch.gains) {

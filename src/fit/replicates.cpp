@@ -17,8 +17,9 @@ constexpr double verdict_large_networks = 8;
 
 double usual_scatter(const Problem& problem, std::int64_t size) {
   // One simulated histogram is as noisy as the data; this asks for a few to a few dozen.
-  if (problem.target != TargetKind::curve) return 0.025;
-  return std::min(0.35, 3 / std::pow(static_cast<double>(size), 0.6));
+  if (problem.target != TargetKind::curve) return 0.035;
+  const auto nodes = static_cast<double>(size);
+  return std::clamp(std::min(nodes / 70, 35 / nodes), least_scatter, 0.4);
 }
 
 std::int64_t rounded_up(double count) { return static_cast<std::int64_t>(std::ceil(count)); }

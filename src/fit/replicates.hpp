@@ -6,13 +6,13 @@ namespace netfit::fit {
 
 /// The simulation noise that each stage accepts, as the rms relative error of its predictions.
 namespace precision {
-inline constexpr double scan = 0.03;
-inline constexpr double pilot = 0.012;
-inline constexpr double polish = 0.018;
-inline constexpr double refine[] = {0.016, 0.010, 0.007};
-inline constexpr double ranking = 0.003;
-inline constexpr double profile = 0.005;
-inline constexpr double verdict = 0.002;
+inline constexpr double scan = 0.035;
+inline constexpr double pilot = 0.01;
+inline constexpr double polish = 0.025;
+inline constexpr double refine[] = {0.023, 0.014};
+inline constexpr double ranking = 0.005;
+inline constexpr double profile = 0.007;
+inline constexpr double verdict = 0.003;
 }  // namespace precision
 
 /// Puts replicates where the noise is. For a given total variance the cheapest choice gives each

@@ -12,7 +12,7 @@ namespace {
 /// Starts nearer than this, in the unit cube, would likely end in the same place.
 constexpr double start_separation = 0.15;
 /// Simulated points meet the sizes up to each of these in turn, and only the best go on.
-constexpr std::int64_t screening_sizes[] = {100, 1000};
+constexpr std::int64_t screening_sizes[] = {100, 500, 2000};
 
 std::vector<Vector> scan_positions(const Problem& problem) {
   const std::size_t dimensions = problem.space.dimensions();
@@ -51,7 +51,7 @@ void screen(const Predictor& predictor, std::vector<Start>& points) {
   const Problem& problem = predictor.problem;
   if (!problem.model.stochastic) return;
   for (const std::int64_t largest : screening_sizes) {
-    const std::size_t kept = std::max(points.size() / 3, 4 * starts_for_each_combination(problem));
+    const std::size_t kept = std::max(points.size() / 3, 2 * starts_for_each_combination(problem));
     if (largest < problem.sizes.front() || largest >= problem.sizes.back()) continue;
     if (kept >= points.size()) return;
     evaluate_all(predictor, points, largest);

@@ -16,8 +16,8 @@ constexpr std::size_t usual_finalists = 2;
 /// A second finalist of one combination must lie this far from the first, and be this near in loss.
 constexpr double finalist_separation = 0.15;
 constexpr double rival_loss_ratio = 2;
-/// After each level of refinement, finalists this far behind the leader go no further.
-constexpr double dropped_loss_ratio[] = {1.6, 1.25};
+/// After a level of refinement, finalists this far behind the leader go no further.
+constexpr double dropped_loss_ratio = 1.3;
 
 std::vector<std::size_t> by_loss(const std::vector<Start>& starts) {
   std::vector<std::size_t> order;
@@ -75,14 +75,13 @@ void refine_finalists(const Predictor& predictor, std::vector<Start>& starts,
     side_by_side(finalists.size(), [&](std::size_t i) {
       if (racing(i)) refiners[i]->settle(level);
     });
-    if (level == std::size(dropped_loss_ratio)) break;
     double lead = infinity;
     for (std::size_t i = 0; i < finalists.size(); ++i) {
       if (racing(i)) lead = std::min(lead, refiners[i]->loss());
     }
     for (std::size_t i = 0; i < finalists.size(); ++i) {
-      const double margin = 0.5 * starts[finalists[i]].best.noise;
-      if (racing(i) && refiners[i]->loss() > dropped_loss_ratio[level] * lead + margin) {
+      const double margin = 0.3 * starts[finalists[i]].best.noise;
+      if (racing(i) && refiners[i]->loss() > dropped_loss_ratio * lead + margin) {
         refiners[i].reset();
       }
     }
