@@ -6,6 +6,7 @@
 #include "core/numbers.hpp"
 #include "models/solver/head.hpp"
 #include "models/solver/panel.hpp"
+#include "models/solver/stretch.hpp"
 #include "models/solver/tail.hpp"
 
 namespace netfit::models {
@@ -46,6 +47,7 @@ void solve_bins(const Model& model, Values values, std::span<const std::int64_t>
   const Rates rates = solved_rates(model, values);
   clear_bins(out, bounds);
   if (out.live.empty()) return;
+  if (suits_stretches(rates, bounds.back())) return sum_stretches(rates, bounds, out);
   Front front;
   PaperSums uncited;
   add_term(rates, front, uncited);

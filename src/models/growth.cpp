@@ -29,29 +29,29 @@ void Growth::seed_chain(double nodes) {
 }
 
 bool Growth::reach_size() {
-  while (!sizes_.empty() && sizes_.front() <= network.nodes()) {
-    if (curve_ != nullptr) curve_->push_back(graph::measure(network.view(), wanted_));
-    sizes_ = sizes_.subspan(1);
+  for (; sizes_reached_ < request_.sizes.size(); ++sizes_reached_) {
+    next_size_ = request_.sizes[sizes_reached_];
+    if (network.nodes() < next_size_) return true;
+    if (curve_.empty()) continue;
+    graph::measure_into(curve_[sizes_reached_], network.view(), request_.wanted, request_.threads);
   }
-  next_size_ = sizes_.empty() ? 0 : sizes_.front();
-  return !sizes_.empty();
+  return false;
 }
 
-void Growth::run(const Model& model, Values values, Random random,
-                 std::span<const std::int64_t> sizes, std::span<const graph::Observable> wanted,
-                 std::vector<graph::Measurements>* curve) {
+void Growth::run(const Model& model, Values values, Random random, const CurveRequest& request,
+                 std::span<graph::Measurements> curve) {
   // The estimate only sizes the memory, and for a small network it costs more than it saves.
-  constexpr std::int64_t small_size = 256;
-  const std::int64_t last = sizes.back();
-  network.reset(static_cast<graph::Node>(last), last <= small_size
-                                                    ? static_cast<double>(last)
-                                                    : expected_edges(model, values, last));
+  constexpr std::int64_t small_size = 1024;
+  const std::int64_t last = request.sizes.back();
+  const double edges =
+      last <= small_size ? static_cast<double>(last) : expected_edges(model, values, last);
+  network.reset(static_cast<graph::Node>(last), edges);
   pairs.reset();
   strangers.reset();
-  sizes_ = sizes;
-  next_size_ = sizes.front();
-  wanted_ = wanted;
+  request_ = request;
   curve_ = curve;
+  sizes_reached_ = 0;
+  next_size_ = 0;
   model.rules.grow(values, random, *this);
 }
 

@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "graph/growing_graph.hpp"
-#include "graph/observables.hpp"
 #include "graph/pair_sampler.hpp"
 #include "graph/power_sampler.hpp"
-#include "models/model.hpp"
+#include "models/words.hpp"
 
 namespace netfit::models {
 
@@ -50,17 +49,17 @@ class Growth {
   /// Call before each step, which may add one node at most. False once the last size is reached.
   bool continues() { return network.nodes() < next_size_ || reach_size(); }
 
-  /// Grows one replicate. Appends its measurements at the rising `sizes` to `curve`, if given.
-  void run(const Model& model, Values values, Random random, std::span<const std::int64_t> sizes,
-           std::span<const graph::Observable> wanted, std::vector<graph::Measurements>* curve);
+  /// Grows one replicate. `curve` has a place for each size, or is empty to measure nothing.
+  void run(const Model& model, Values values, Random random, const CurveRequest& request,
+           std::span<graph::Measurements> curve);
 
  private:
   bool reach_size();
 
-  std::span<const std::int64_t> sizes_;  ///< those still to come
+  CurveRequest request_;
+  std::span<graph::Measurements> curve_;
+  std::size_t sizes_reached_ = 0;
   std::int64_t next_size_ = 0;
-  std::span<const graph::Observable> wanted_;
-  std::vector<graph::Measurements>* curve_ = nullptr;
 };
 
 }  // namespace netfit::models

@@ -28,25 +28,32 @@ bool provides(const Model& model, graph::Observable observable) {
 std::vector<graph::Measurements> word_curve(const Model& model, Values values, Random random,
                                             std::span<const std::int64_t> sizes,
                                             std::span<const graph::Observable> wanted) {
+  std::vector<graph::Measurements> curve;
+  word_curve_into(curve, model, values, random, {sizes, wanted});
+  return curve;
+}
+
+void word_curve_into(std::vector<graph::Measurements>& curve, const Model& model, Values values,
+                     Random random, const CurveRequest& request) {
   constexpr std::size_t most_edges_kept = 1 << 22;
   if (model.family != Family::words) throw std::logic_error(model.name + " is no word model");
-  std::vector<graph::Measurements> curve;
-  curve.reserve(sizes.size());
+  curve.resize(request.sizes.size());
   if (!model.stochastic) {
-    for (const auto size : sizes) curve.push_back(from_closed_form(model, values, size, wanted));
-  } else if (!sizes.empty()) {
+    for (std::size_t i = 0; i < curve.size(); ++i) {
+      curve[i] = from_closed_form(model, values, request.sizes[i], request.wanted);
+    }
+  } else if (!curve.empty()) {
     thread_local Growth growth;
-    growth.run(model, values, random, sizes, wanted, &curve);
+    growth.run(model, values, random, request, curve);
     if (growth.network.edges().size() > most_edges_kept) growth = {};
   }
-  return curve;
 }
 
 std::vector<graph::Edge> word_network(const Model& model, Values values, Random random,
                                       std::int64_t size) {
   if (model.rules.grow == nullptr) throw std::logic_error(model.name + " grows no word network");
   Growth growth;
-  growth.run(model, values, random, {&size, 1}, {}, nullptr);
+  growth.run(model, values, random, {.sizes = {&size, 1}}, {});
   return growth.network.take_edges();
 }
 

@@ -18,6 +18,16 @@ std::vector<graph::Measurements> word_curve(const Model& model, Values values, R
                                             std::span<const std::int64_t> sizes,
                                             std::span<const graph::Observable> wanted);
 
+struct CurveRequest {
+  std::span<const std::int64_t> sizes;
+  std::span<const graph::Observable> wanted;
+  int threads = 1;  ///< for measuring
+};
+
+/// As word_curve(), but reuses the storage of `curve`: small networks then allocate nothing.
+void word_curve_into(std::vector<graph::Measurements>& curve, const Model& model, Values values,
+                     Random random, const CurveRequest& request);
+
 /// The edges of the very network that word_curve() measures at `size` with the same stream.
 std::vector<graph::Edge> word_network(const Model& model, Values values, Random random,
                                       std::int64_t size);

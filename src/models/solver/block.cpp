@@ -1,7 +1,10 @@
 #include "models/solver/block.hpp"
 
-// Other instruction sets gain nothing over these and lengthen the build.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+#include "graph/observables.hpp"
+
+// Only the instruction sets that graph::vector_path() can name.
+#define HWY_DISABLED_TARGETS \
+  (~(HWY_AVX3 | HWY_AVX2 | HWY_SCALAR | HWY_EMU128 | HWY_BASELINE_TARGETS))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/solver/block.cpp"
 #include <hwy/foreach_target.h>
@@ -61,10 +64,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace netfit::models {
 
-HWY_EXPORT(solve_runs);
-
-void solve_block(const Rates& rates, double first_k, const Block::Terms& frailty, Block& block) {
-  HWY_DYNAMIC_DISPATCH(solve_runs)(rates, first_k, frailty, block);
+BlockSolver block_solver() {
+  const std::string name = graph::vector_path();
+  [[maybe_unused]] const std::string_view path = name;
+#if HWY_TARGETS & HWY_AVX3
+  if (path == "AVX-512") return N_AVX3::solve_runs;
+#endif
+#if HWY_TARGETS & HWY_AVX2
+  if (path == "AVX2") return N_AVX2::solve_runs;
+#endif
+  return HWY_STATIC_DISPATCH(solve_runs);
 }
 
 }  // namespace netfit::models

@@ -24,6 +24,10 @@ struct alignas(64) Block {
 };
 
 /// Fills the block that starts at `first_k`. `frailty` holds (k + 1)^-gamma for its terms.
-void solve_block(const Rates& rates, double first_k, const Block::Terms& frailty, Block& block);
+using BlockSolver = void (*)(const Rates& rates, double first_k, const Block::Terms& frailty,
+                             Block& block);
+
+/// The one for graph::vector_path().
+BlockSolver block_solver();
 
 }  // namespace netfit::models

@@ -46,8 +46,8 @@ class Frailties {
 
 void Head::solve_next_block() {
   thread_local Frailties frailties;
-  solve_block(rates_, static_cast<double>(done_ + 1),
-              frailties.of_block(done_ / Block::terms, rates_.gamma), block_);
+  solve_block_(rates_, static_cast<double>(done_ + 1),
+               frailties.of_block(done_ / Block::terms, rates_.gamma), block_);
 }
 
 void Head::add_papers(std::int64_t k, double& live, double& dead) {

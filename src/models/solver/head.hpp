@@ -27,6 +27,7 @@ class Head {
   void solve_next_block();
 
   const Rates& rates_;
+  const BlockSolver solve_block_ = block_solver();
   std::size_t done_ = 0;
   double reached_;  ///< at the start of the present run
   Block block_;
