@@ -15,6 +15,9 @@ void add_export(Command& root);
 void add_measure(Command& root);
 
 // Models.
+void add_eval(Command& root);
+void add_grow(Command& root);
+void add_models(Command& root);
 
 // Clusters.
 

@@ -23,6 +23,9 @@ void define_commands([[maybe_unused]] Command& root) {
   add_measure(root);
 
   // Models.
+  add_eval(root);
+  add_grow(root);
+  add_models(root);
 
   // Clusters.
 

@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "core/csv_writer.hpp"
+#include "core/numbers.hpp"
+#include "models/model.hpp"
+
+namespace netfit::cli {
+namespace listing_models {
+namespace {
+
+struct Arguments {
+  std::optional<std::string> model;
+  bool csv = false;
+};
+
+const char* family_of(const models::Model& model) {
+  return model.family == models::Family::words ? "words" : "citations";
+}
+
+void print_model(const models::Model& model) {
+  fmt::print("{} ({}, {})\n  {}\n", model.name, family_of(model),
+             model.stochastic ? "simulated" : "analytic", model.summary);
+  for (const auto& parameter : model.parameters) {
+    const std::string greek = parameter.greek.empty() ? "" : " (" + parameter.greek + ')';
+    const std::string fallback =
+        parameter.fallback ? "default " + format_number(*parameter.fallback) : "required";
+    fmt::print("    {:<16}{}\n    {:<16}{}; {}\n", parameter.name + greek, parameter.meaning, "",
+               parameter.rule(), fallback);
+  }
+}
+
+void add_rows(Table& table, const models::Model& model) {
+  for (const auto& parameter : model.parameters) {
+    table.add_text("model", model.name);
+    table.add_text("family", family_of(model));
+    table.add_text("parameter", parameter.name);
+    table.add_text("range", parameter.rule());
+    table.add_number("default", parameter.fallback.value_or(not_a_number));
+    table.add_text("meaning", parameter.meaning);
+  }
+}
+
+ExitStatus list(const Arguments& given) {
+  const std::span chosen =
+      given.model ? std::span(&models::model_named(*given.model), 1) : models::all_models();
+  Table table;
+  for (const models::Model& model : chosen) {
+    if (given.csv) {
+      add_rows(table, model);
+      continue;
+    }
+    if (&model != chosen.data()) fmt::print("\n");
+    print_model(model);
+  }
+  if (given.csv) print_csv(table);
+  return ExitStatus::done;
+}
+
+}  // namespace
+}  // namespace listing_models
+
+void add_models(Command& root) {
+  Command command =
+      root.subcommand("models", "List the models with their parameters, ranges and defaults",
+                      "netfit models\nnetfit models hybrid");
+  const auto given = std::make_shared<listing_models::Arguments>();
+  command.optional("model", "MODEL", given->model, "Only this model");
+  command.flag("--csv", given->csv, "As a table, with a row for each parameter");
+  command.action([given] { return listing_models::list(*given); });
+}
+
+}  // namespace netfit::cli
