@@ -8,6 +8,7 @@
 #include "cli/studies.hpp"
 #include "core/build_info.hpp"
 #include "fit/fit.hpp"
+#include "report/report.hpp"
 #include "study/identity.hpp"
 #include "sweep/sweep.hpp"
 
@@ -132,6 +133,13 @@ void Campaign::compare_fits() const {
   }
   if (fits.size() < 2) return;
   if (const std::string table = fit::compare(fits); !table.empty()) fmt::print("\n{}", table);
+}
+
+void Campaign::write_reports() const {
+  std::fflush(stdout);
+  for (const Member& member : members_) {
+    fmt::print(stderr, "{}", report::report_after_run(member.folder));
+  }
 }
 
 ExitStatus Campaign::run(engine::Master& master, const engine::Options& options) {

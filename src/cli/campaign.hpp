@@ -19,6 +19,9 @@ class Campaign {
 
   ExitStatus run(engine::Master& master, const engine::Options& options);
 
+  /// After run(), so that drawing keeps no worker waiting.
+  void write_reports() const;
+
  private:
   struct Member {
     std::filesystem::path folder;

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/commands.hpp"
+#include "cli/studies.hpp"
 
 namespace netfit::cli {
 namespace report_command {
@@ -14,19 +15,13 @@ struct Options {
   std::optional<std::string> out, page;
 };
 
-/// `run` prints the path of checkpoint.yaml, so people give that too.
-std::filesystem::path folder_of(const std::filesystem::path& given) {
-  const bool inside = given.filename() == "checkpoint.yaml" || given.filename() == "results.h5";
-  return !inside ? given : given.has_parent_path() ? given.parent_path() : ".";
-}
-
 ExitStatus run(const Options& options) {
   if (options.folders.empty() != options.page.has_value()) {
     throw InputError("name the folders of one or more runs, or else a --page; see --help");
   }
   std::vector<std::filesystem::path> runs;
   runs.reserve(options.folders.size());
-  for (const auto& folder : options.folders) runs.push_back(folder_of(folder));
+  for (const auto& folder : options.folders) runs.push_back(run_folder(folder));
   std::filesystem::path out = "comparison";
   if (runs.size() == 1) out = runs.front();
   if (options.page) out = std::filesystem::path(*options.page).parent_path();

@@ -19,6 +19,7 @@ struct Arguments {
   StudyFiles studies;
   std::vector<std::string> checkpoints;
   std::optional<std::string> out, results, threads, time_limit;
+  bool no_report = false;
 };
 
 void add_engine_options(Command& command, Arguments& arguments) {
@@ -26,6 +27,7 @@ void add_engine_options(Command& command, Arguments& arguments) {
                    "Computing threads of each rank (default: 1 under a launcher, else all cores)");
   command.optional("--time-limit", "TIME", arguments.time_limit,
                    "Save and stop after this long, such as 90m, 2h or 1:30:00");
+  command.flag("--no-report", arguments.no_report, "Do not write report.html at the end");
 }
 
 engine::Options engine_options(const Arguments& arguments) {
@@ -67,7 +69,9 @@ ExitStatus launch(const Arguments& arguments) {
     for (const auto& checkpoint : arguments.checkpoints) {
       campaign.add(run_folder(checkpoint), std::nullopt);
     }
-    return campaign.run(master, options);
+    const ExitStatus status = campaign.run(master, options);
+    if (status != ExitStatus::stopped && !arguments.no_report) campaign.write_reports();
+    return status;
   });
 }
 

@@ -13,7 +13,7 @@ constexpr std::size_t problems_listed = 5;
 constexpr std::size_t least_points_for_heat = 12;
 
 Texts quantities_in(const Table& chunk, const Texts& parameters) {
-  const std::set<std::string> others{"n", "replicates", "rms", "problem"};
+  const std::set<std::string> others{"n", "replicates", "rms", "problem", "unreachable_pairs"};
   Texts found;
   for (const auto& column : chunk.columns) {
     const std::string& name = column.name;

@@ -32,6 +32,7 @@ set datafile separator comma
 set border 3 linecolor "#555555"
 set tics nomirror out scale 0.6,0.3 textcolor "#333333"
 set errorbars 0
+set xlabel offset 0,0.5
 )";
 constexpr std::string_view viridis =
     R"(0 "#440154", 1 "#414487", 2 "#2a788e", 3 "#22a884", 4 "#7ad151", 5 "#fde725")";
@@ -178,7 +179,7 @@ Legend legend_of(const Figure& figure) {
 std::string series_settings(const Legend& legend, const Frame& frame) {
   return fmt::format(
       "set grid linetype 1 linewidth 0.6 linecolor \"#e6e6e6\"\n"
-      "set key below left Left reverse samplen 2 spacing 1.1 maxcolumns {0} noenhanced\n"
+      "set key below left Left reverse samplen 2 spacing 1.1 height 0.4 maxcolumns {0} noenhanced\n"
       "# An unknown error is drawn as none, and one that leaves the plot ends at its edge.\n"
       "low(y, end) = end != end ? y : end > {1:.12g} ? end : {1:.12g}\n"
       "high(y, end) = end != end ? y : end < {2:.12g} ? end : {2:.12g}\n",
@@ -199,7 +200,10 @@ std::string terminal_for(const std::string& picture, int height) {
                            2 * picture_width, 2 * height);
   }
   return fmt::format("\nset terminal {}\nset output {}\nsymbols = {}\n", terminal,
-                     gnuplot_string("./" + picture), picture.ends_with(".pdf") ? 0.6 : 1.0);
+                     gnuplot_string("./" + picture),
+                     picture.ends_with(".svg")   ? 1.0
+                     : picture.ends_with(".pdf") ? 0.7
+                                                 : 1.5);
 }
 
 }  // namespace

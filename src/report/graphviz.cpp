@@ -12,7 +12,7 @@
 namespace netfit::report {
 namespace {
 
-/// Up to here every word can be read, and the slower, finer layout is quick.
+/// Up to here there is room for words, and the slower, finer layout is quick.
 constexpr graph::Node small_network = 150;
 constexpr std::size_t most_hubs = 6;
 constexpr std::size_t least_hub_degree = 4;
@@ -35,25 +35,29 @@ std::string graphviz_source(graph::NetworkView network, std::span<const std::str
   for (const auto& edge : network.edges) ++degrees[edge.from], ++degrees[edge.to];
   const auto hubs = hubs_of(degrees);
   const bool small = network.nodes <= small_network;
-  // The layout widens with the network and is then shrunk to the page, so marks grow with it.
-  const double scale = std::max(1.0, std::sqrt(network.nodes / 60.0));
+  const double unit = std::min(1.0, std::sqrt(60.0 / network.nodes));
 
+  // The layout is stretched to a wide page, so that marks have known sizes; dpi then shrinks it.
   std::string source = fmt::format(
       "graph network {{\n"
-      "  graph [layout={}, start=1, overlap=true, outputorder=edgesfirst, size=\"6,6!\", "
-      "ratio=fill, pad=0.2, bgcolor=white, forcelabels=true]\n"
-      "  node [shape=circle, fixedsize=true, label=\"\", style=filled, penwidth=0, "
+      "  graph [layout={}, start=1, overlap=true, outputorder=edgesfirst, size=\"24,24!\", "
+      "ratio=fill, dpi=40, pad=0.5, bgcolor=white, forcelabels=false]\n"
+      "  node [shape=circle, fixedsize=shape, label=\"\", style=filled, penwidth=0, "
       "fillcolor=\"#0072b2\", fontname=\"sans-serif\", fontsize={:.3g}]\n"
       "  edge [color=\"#8c96a0{}\", penwidth={:.3g}]\n",
-      small ? "neato" : "sfdp", (small ? 17 : 9) * scale, small ? "" : "70", small ? 1.6 : 0.6);
-  for (graph::Node node = 0; node < network.nodes; ++node) {
-    const double width = (small ? 0.11 * scale : 0.018 * scale) * std::pow(degrees[node] + 1, 0.4);
-    source += fmt::format("  {} [width={:.3g}", node, width);
-    if (hubs[node]) source += ", fillcolor=\"#e69f00\"";
-    if (!words.empty() && (small || hubs[node])) {
-      source += ", xlabel=" + graphviz_string(shortened(words[node], longest_word));
+      small ? "neato" : "sfdp", small ? 48 * unit : 56, small ? "" : "90", small ? 4 : 1.5);
+  for (const bool hub : {false, true}) {  // hubs lie on top
+    for (graph::Node node = 0; node < network.nodes; ++node) {
+      if (hubs[node] != hub) continue;
+      const double width = 0.25 * unit * std::pow(degrees[node] + 1, hub ? 0.55 : 0.4);
+      source +=
+          fmt::format("  {} [width={:.3g}{}", node, width, hub ? ", fillcolor=\"#e69f00\"" : "");
+      if (!words.empty() && (small || hub)) {
+        source += (hub ? ", label=" : ", xlabel=") +
+                  graphviz_string(shortened(words[node], longest_word));
+      }
+      source += "]\n";
     }
-    source += "]\n";
   }
   for (const auto& edge : network.edges) source += fmt::format("  {} -- {}\n", edge.from, edge.to);
   return source + "}\n";

@@ -70,8 +70,7 @@ Run::Run(const std::filesystem::path& folder)
   for (std::string parameter; std::getline(names, parameter, ',');) parameters.push_back(parameter);
   if (attributes["kind"] == "fit") fit = read_findings(folder / "fit.yaml");
   if (store::holds_run(folder) && store::glance(folder).progress.state != store::State::finished) {
-    warnings.push_back(name +
-                       " is being extended. These are the results from when it last finished.");
+    warnings.push_back(name + " is unfinished. These are the results that it last wrote.");
   }
 }
 
