@@ -1,9 +1,16 @@
 #include "sweep/columns.hpp"
 
+#include <algorithm>
+
 #include "models/citations.hpp"
 #include "study/identity.hpp"
 
 namespace netfit::sweep {
+namespace {
+
+constexpr std::string_view unreachable_name = "unreachable_pairs";
+
+}  // namespace
 
 Table parameter_columns(const models::Model& model) {
   Table table;
@@ -25,6 +32,10 @@ void add_parameters(Table& table, const models::Model& model, models::Values val
   }
 }
 
+bool counts_unreachable(const study::Study& study) {
+  return study.model->stochastic && std::ranges::count(study.observe, graph::Observable::aspl) > 0;
+}
+
 std::vector<std::string> measured_names(const study::Study& study) {
   if (study.model->family == models::Family::citations) {
     return {models::Moments::names.begin(), models::Moments::names.end()};
@@ -33,6 +44,7 @@ std::vector<std::string> measured_names(const study::Study& study) {
   for (const auto observable : study.observe) {
     if (observable != graph::Observable::degrees) names.emplace_back(graph::name_of(observable));
   }
+  if (counts_unreachable(study)) names.emplace_back(unreachable_name);
   return names;
 }
 
@@ -43,8 +55,8 @@ Table summary_columns(const study::Study& study) {
   if (grown) columns.insert(columns.end(), {{"n", Counts{}}, {"replicates", Counts{}}});
   for (const auto& name : measured_names(study)) {
     columns.push_back({name, Numbers{}});
-    if (grown)
-      columns.insert(columns.end(), {{name + "_sd", Numbers{}}, {name + "_sem", Numbers{}}});
+    if (!grown || name == unreachable_name) continue;
+    columns.insert(columns.end(), {{name + "_sd", Numbers{}}, {name + "_sem", Numbers{}}});
   }
   if (study.objective) columns.insert(columns.end(), {{"loss", Numbers{}}, {"rms", Numbers{}}});
   columns.push_back({"problem", Texts{}});

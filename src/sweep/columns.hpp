@@ -15,7 +15,11 @@ Table parameter_columns(const models::Model& model);
 /// Appends a point to the parameter columns of a small table, creating them if need be.
 void add_parameters(Table& table, const models::Model& model, models::Values values);
 
-/// The single numbers that one network gives: the observables but `degrees`, or the moments.
+/// Whether the tables say how many pairs of nodes `aspl` left out for lack of a path.
+bool counts_unreachable(const study::Study& study);
+
+/// The single numbers that one network gives: the moments, or the observables but `degrees`, and
+/// last the unreachable pairs, whose spread is not reported.
 std::vector<std::string> measured_names(const study::Study& study);
 
 /// The empty columns of the table `summary`.

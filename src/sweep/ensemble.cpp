@@ -31,6 +31,9 @@ void read_measured(const study::Study& study, const StoredReplicate& stored, std
     if (observable == graph::Observable::degrees) continue;
     measured.push_back(stored.numbers(size, static_cast<unsigned>(observable)).front());
   }
+  if (!counts_unreachable(study)) return;
+  const Row aspl = stored.numbers(size, static_cast<unsigned>(graph::Observable::aspl));
+  measured.push_back(aspl.size() > 1 ? aspl[1] : 0);
 }
 
 Ensemble::Ensemble(const study::Study& study, const store::Store& store, bool with_degrees)

@@ -1,3 +1,4 @@
+#include <array>
 #include <map>
 
 #include "models/words.hpp"
@@ -48,6 +49,9 @@ void append_curve(std::vector<double>& result, const Sizes& sizes,
       const auto quantity = static_cast<unsigned>(wanted[j]);
       if (wanted[j] == graph::Observable::degrees) {
         append_entry(result, sizes[i], quantity, pack_degrees(curve[i].degree_counts));
+      } else if (wanted[j] == graph::Observable::aspl && curve[i].unreachable_pairs > 0) {
+        const auto unreachable = static_cast<double>(curve[i].unreachable_pairs);
+        append_entry(result, sizes[i], quantity, std::array{curve[i].values[j], unreachable});
       } else {
         append_entry(result, sizes[i], quantity, Row(curve[i].values).subspan(j, 1));
       }

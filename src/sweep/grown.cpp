@@ -91,10 +91,13 @@ class GrownRun : public SweepRun {
     summary.add(work.values());
     summary.add(static_cast<double>(study_.sizes[size]));
     summary.add(static_cast<double>(ensemble.at(size).replicates));
-    for (const Tally& gathered : ensemble.at(size).measured) {
+    const std::vector<Tally>& measured = ensemble.at(size).measured;
+    for (const Tally& gathered : measured) {
       // The replicates that did not fail are no fair sample.
       const Tally tally = ensemble.complete(size) ? gathered : Tally{};
-      summary.add(std::array{tally.mean(), tally.sd(), tally.sem()});
+      summary.add(tally.mean());
+      if (&gathered == &measured.back() && counts_unreachable(study_)) break;
+      summary.add(std::array{tally.sd(), tally.sem()});
     }
   }
 

@@ -4,6 +4,8 @@
 //   values..., replicate, part, then for each size: size, the quantities wanted as a bit mask
 // and is stored under `values..., replicate, part`. Its result is a run of entries
 //   size, quantity, length, numbers...
+// The numbers are an observable's value (after `aspl`, the unreachable pairs if there are any),
+// pairs of a degree and its nodes, or a packed census.
 // A replicate's first task is its part 0. A study that later wants more sizes or observables adds
 // part 1 with only those, and so on.
 #pragma once

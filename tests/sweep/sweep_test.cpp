@@ -165,6 +165,14 @@ TEST_CASE("degree fractions add up to one and to the mean number of edges") {
   CHECK(ends == Approx(2 * outcome.column("summary", "edges")[0]));
 }
 
+TEST_CASE("the pairs that a disconnected network leaves out are counted") {
+  const Outcome outcome = Bench().run(
+      "model: dm-rewiring\nparameters: {m: 1, c0: 0, alpha: 1, r0: 3}\nsizes: [60]\nreplicates: 2");
+  const Numbers pairs = outcome.column("replicates", "unreachable_pairs");
+  CHECK(pairs[0] > 0);
+  CHECK(outcome.column("summary", "unreachable_pairs") == Numbers{(pairs[0] + pairs[1]) / 2});
+}
+
 TEST_CASE("a size over the edge budget shows its cause, and runs once the budget is raised") {
   Bench bench;
   const Outcome refused = bench.run(grown_study, {"sizes=[10, 1000]", "max_edges=500"});
