@@ -52,8 +52,11 @@ void Campaign::add(const std::filesystem::path& folder, std::optional<study::Stu
 }
 
 void Campaign::open(Member& member) {
-  // For a folder that holds no run, this says so without creating anything.
-  if (member.resumed) show_notes(store::glance(member.folder).warnings);
+  if (member.resumed && !store::holds_run(member.folder)) {
+    throw InputError(fmt::format(
+        "{} holds no run; give a run's checkpoint.yaml, or start a study with `netfit run`",
+        member.folder.string()));
+  }
   const store::Store& store = member.store.emplace(store::Store::open_to_write(member.folder));
   show_notes(store.warnings());
   if (member.resumed) {
