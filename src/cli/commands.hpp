@@ -20,6 +20,7 @@ void add_grow(Command& root);
 void add_models(Command& root);
 
 // Clusters.
+void add_slurm(Command& root);
 
 // Pictures.
 void add_report(Command& root);

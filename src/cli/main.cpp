@@ -28,6 +28,7 @@ void define_commands([[maybe_unused]] Command& root) {
   add_models(root);
 
   // Clusters.
+  add_slurm(root);
 
   // Pictures.
   add_report(root);

@@ -1,5 +1,6 @@
 #include "engine/desk.hpp"
 
+#include <algorithm>
 #include <new>
 #include <utility>
 
@@ -83,6 +84,7 @@ void Desk::record(std::optional<std::string> fault) {
   Rows& results = report_.results;
   const std::size_t values_before = results.values.size();
   try {
+    if (results.empty()) make_room();
     results.push_back(result_);
   } catch (const std::bad_alloc&) {
     result_ = std::vector<double>();
@@ -91,6 +93,14 @@ void Desk::record(std::optional<std::string> fault) {
     fault = out_of_memory;
   }
   if (fault) report_.faults.push_back({results.size() - 1, std::move(*fault)});
+}
+
+/// For the rest of the batch, if its results are as long as this one: growing would copy them.
+void Desk::make_room() {
+  constexpr std::size_t most_values = 1 << 19;
+  const std::size_t tasks = queue_.front().end - queue_.front().next;
+  report_.results.ends.reserve(tasks);
+  report_.results.values.reserve(std::min(tasks * result_.size(), most_values));
 }
 
 void Desk::post_finished() {

@@ -49,6 +49,7 @@ class Desk {
   void work_through(Lock& lock);
   std::optional<std::string> compute(const Entry& entry, Row task, Evaluator& evaluator);
   void record(std::optional<std::string> fault);
+  void make_room();
   void post_finished();
 
   const EvaluatorFactory factory_;
