@@ -63,8 +63,12 @@ inline Network random_network(const Recipe& recipe, Random& random) {
     if (random.uniform() < recipe.detached) continue;
     network.link(names[node], random.uniform() < recipe.chained ? names[node - 1] : by_degree());
   }
-  for (Node edge = 0; edge < recipe.uniform_edges; ++edge) network.link(any_node(), any_node());
-  for (Node edge = 0; edge < recipe.hub_edges; ++edge) network.link(by_degree(), by_degree());
+  for (Node count = 0; count < recipe.uniform_edges + recipe.hub_edges; ++count) {
+    // Braces fix the order of the two draws, which a call would leave to the compiler.
+    const Edge edge = count < recipe.uniform_edges ? Edge{any_node(), any_node()}
+                                                   : Edge{by_degree(), by_degree()};
+    network.link(edge.from, edge.to);
+  }
   return network;
 }
 
