@@ -21,3 +21,6 @@ netfit_bench(scale netfit_engine)
 
 # Store
 netfit_bench(store netfit_store)
+
+# Reading data
+netfit_bench(citations netfit_data)
