@@ -10,6 +10,7 @@
 #include "core/suggest.hpp"
 #include "data/labels.hpp"
 #include "data/repeats.hpp"
+#include "data/tables/label_cell.hpp"
 
 namespace netfit::data {
 namespace {
@@ -126,8 +127,7 @@ Network read_network(InputFile& file, const ColumnChoice& choice, Notes& notes) 
   Labels labels;
   std::string storage;
   const auto node_in = [&](std::size_t column) {
-    if (table.cells()[column].empty()) table.refuse("an end of this edge is empty; give both");
-    return labels.add(composed(table.cells()[column], storage));
+    return labels.add(label_in(table, column, storage));
   };
   Network network;
   std::size_t loops = 0;

@@ -1,10 +1,7 @@
 #include "data/labels.hpp"
 
 #include <fmt/core.h>
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "core/error.hpp"
@@ -45,6 +42,10 @@ std::optional<graph::Node> Labels::find(std::string_view label) const {
   return node == vacant ? std::nullopt : std::optional(node);
 }
 
+void Labels::prefetch(std::string_view label) const {
+  __builtin_prefetch(&slots_[home_of(key_of(label))]);
+}
+
 graph::Node Labels::add(std::string_view label) {
   const std::uint64_t key = key_of(label);
   Slot& slot = slots_[slot_of(label, key)];
@@ -67,19 +68,6 @@ void Labels::grow() {
     while (slots_[at].node != vacant) at = (at + 1) & (slots_.size() - 1);
     slots_[at] = slot;
   }
-}
-
-std::string_view composed(std::string_view label, std::string& storage) {
-  if (std::ranges::all_of(label, [](unsigned char letter) { return letter < 0x80; })) return label;
-  UErrorCode status = U_ZERO_ERROR;
-  const auto* nfc = icu::Normalizer2::getNFCInstance(status);
-  storage.clear();
-  icu::StringByteSink<std::string> sink(&storage);
-  if (U_SUCCESS(status)) {
-    nfc->normalizeUTF8(0, {label.data(), static_cast<int>(label.size())}, sink, nullptr, status);
-  }
-  if (U_FAILURE(status)) throw Failure(fmt::format("ICU failed: {}", u_errorName(status)));
-  return storage;
 }
 
 }  // namespace netfit::data

@@ -16,6 +16,8 @@ class Labels {
  public:
   graph::Node add(std::string_view label);
   std::optional<graph::Node> find(std::string_view label) const;
+  /// Starts to fetch the memory that add(label) will need.
+  void prefetch(std::string_view label) const;
 
   graph::Node size() const { return static_cast<graph::Node>(starts_.size() - 1); }
   std::string_view operator[](graph::Node node) const {
@@ -40,8 +42,5 @@ class Labels {
   std::string letters_;
   std::vector<std::size_t> starts_{0};
 };
-
-/// `label` with its accents composed (NFC). `storage` holds the result if it differs.
-std::string_view composed(std::string_view label, std::string& storage);
 
 }  // namespace netfit::data

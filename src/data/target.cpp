@@ -116,9 +116,8 @@ Meanings choose_meanings(const TableReader& table) {
 WantedColumn describe_column(const std::string& name, std::size_t position) {
   constexpr auto whole = std::to_array<std::string_view>(
       {"k", "k_min", "k_max", "live", "dead", "total", "n", "piece", "start", "words"});
-  // These two are undefined for some networks, and one curve has no standard error.
-  const bool optional = name.ends_with("_sem") || name == "assortativity" || name == "transitivity";
-  return {name, position, std::ranges::find(whole, name) != whole.end(), optional};
+  const bool is_whole = std::ranges::find(whole, name) != whole.end();
+  return {name, position, is_whole, !is_whole && name != "aspl"};
 }
 
 TargetTable read_target_table(TableReader& table, Notes& notes) {

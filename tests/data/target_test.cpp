@@ -99,6 +99,8 @@ TEST_CASE("a doubtful target is refused with its line") {
       {"k,live\n1.5,2\n", "t.csv:2: k is 1.5"},
       {"k,live\n1e15,2\n", "t.csv:2: k is"},
       {"k,live\n1,nan\n", "t.csv:2: live is 'nan'"},
+      {"k,live\n#DIV/0!,2\n1,2\n", "t.csv:2: k is '#DIV/0!'"},
+      {"n,aspl,edges\n10,3,9\n20,4,nan\n", "t.csv:3: edges is missing"},
       {"k,live\n1,1e999\n", "t.csv:2: live is '1e999'"},
       {"k,live\n1,5\n2\n", "t.csv:3: live is empty"},
       {"k,live\n1,5\nSum,5\n", "t.csv:3: k is 'Sum'"},

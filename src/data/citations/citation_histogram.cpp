@@ -37,10 +37,15 @@ void require_dates(const CitationNetwork& network) {
     if (network.dates[paper] == undated) ++missing;
   }
   if (2 * missing <= papers) return;
-  throw InputError(fmt::format(
-      "most papers have no date: dates are missing for {} of {}; check that the dates are those of "
-      "these papers, with the ids spelt alike (--arxiv-ids dates arXiv numbers by themselves)",
-      missing, papers));
+  const std::string advice =
+      network.undated_id.empty()
+          ? "; add earliest_date to the fields of the search"
+          : fmt::format(
+                ", such as {}; check that the dates are those of these papers, with the ids spelt "
+                "alike (--arxiv-ids dates arXiv numbers by themselves)",
+                excerpt(network.undated_id));
+  throw InputError(fmt::format("most papers have no date: dates are missing for {} of {}{}",
+                               missing, papers, advice));
 }
 
 void select_papers(CitationNetwork& network, CitationWindow window, Notes& notes) {

@@ -43,6 +43,7 @@ struct CitationNetwork {
   std::vector<Standing> standings;
   std::vector<graph::Edge> links;          ///< from the citing paper to the cited, as read
   graph::Node linked_papers = UINT32_MAX;  ///< the papers after these come from a table of dates
+  std::string undated_id;                  ///< of some paper without a date, for messages
 
   void resize(graph::Node papers) {
     dates.resize(papers, undated);

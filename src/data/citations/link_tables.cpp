@@ -5,6 +5,7 @@
 #include <array>
 
 #include "data/citations/date_column.hpp"
+#include "data/tables/label_cell.hpp"
 
 namespace netfit::data {
 namespace {
@@ -81,17 +82,25 @@ ColumnPair date_table_columns(TableReader& table, const ColumnChoice& choice) {
 
 }  // namespace
 
-std::string_view LinkTables::canonical(std::string_view id) {
-  if (!all_digits(id)) {
-    if (sources_.arxiv_ids) id = arxiv_storage_ = bare_arxiv_id(id);
-    const std::size_t dot = id.find('.');
-    if (!all_digits(id.substr(0, dot)) || (dot < id.size() && !all_digits(id.substr(dot + 1)))) {
-      return composed(id, storage_);
-    }
-    if (id.ends_with(".0")) id.remove_suffix(2);  // an id that passed through a float
+std::string_view LinkTables::id_in(TableReader& table, std::size_t column) {
+  std::string_view id = label_in(table, column, storage_);
+  if (means_missing(id)) {
+    table.refuse(fmt::format("the id is {}; give it, or remove the row", excerpt(id)));
   }
+  if (sources_.arxiv_ids && !all_digits(id)) id = storage_ = bare_arxiv_id(id);
+  const auto numeric = [](char letter) { return is_digit(letter) || letter == '.'; };
+  if (!id.starts_with('0') || !std::ranges::all_of(id, numeric)) return id;
   while (id.size() > 1 && id[0] == '0' && id[1] != '.') id.remove_prefix(1);
   return id;
+}
+
+void LinkTables::add(const Row& row) {
+  const graph::Node citing = papers_.add(row.citing);
+  if (row.citing_day != undated) keep_earlier(network_.dates, citing, row.citing_day);
+  if (row.cited.empty()) return;
+  const graph::Node cited = papers_.add(row.cited);
+  if (row.cited_day != undated) keep_earlier(cited_dates_, cited, row.cited_day);
+  network_.links.push_back({citing, cited});
 }
 
 void LinkTables::read(InputFile& file) {
@@ -100,22 +109,22 @@ void LinkTables::read(InputFile& file) {
   const ColumnPair columns = edge_columns(table, sources_.link_columns, true, notes_);
   std::optional<OwnDates> own;
   if (!sources_.arxiv_ids && !sources_.dates) own.emplace(table, kind, sources_.date_order);
+  std::array<Row, waiting_rows> ring;
   std::size_t rows = 0, lone = 0;
   for (; table.next(); ++rows) {
-    const auto citing_id = table.cells()[columns.first], cited_id = table.cells()[columns.second];
-    if (citing_id.empty()) table.refuse("the citing paper is empty; give its id");
-    const graph::Node citing = papers_.add(canonical(citing_id));
-    const Day citing_day = own ? own->citing(table) : undated;
-    if (own) keep_earlier(network_.dates, citing, citing_day);
-    if (means_missing(cited_id)) {
-      ++lone;
-      continue;
-    }
-    const graph::Node cited = papers_.add(canonical(cited_id));
-    if (own) keep_earlier(cited_dates_, cited, own->cited(table, citing_day));
-    network_.links.push_back({citing, cited});
+    Row& row = ring[rows % waiting_rows];
+    if (rows >= waiting_rows) add(row);
+    const bool linked = !means_missing(table.cells()[columns.second]);
+    lone += linked ? 0 : 1;
+    papers_.prefetch(row.citing = id_in(table, columns.first));
+    papers_.prefetch(row.cited = linked ? id_in(table, columns.second) : std::string_view());
+    if (own) row.citing_day = own->citing(table);
+    if (own) row.cited_day = own->cited(table, row.citing_day);
   }
+  for (std::size_t i = rows - std::min(rows, waiting_rows); i < rows; ++i)
+    add(ring[i % waiting_rows]);
   if (rows == 0) table.refuse_header("the table has a header but no rows");
+  if (lone == rows) table.refuse("no row has a cited paper; check the columns");
   if (lone > 0)
     notes_.push_back(fmt::format("{}: rows without a cited paper: {}", file.name(), lone));
 }
@@ -129,8 +138,7 @@ void LinkTables::read_date_table(InputFile& file) {
   std::size_t unlinked = 0, conflicts = 0;
   do {
     const Day day = column.read(table);
-    const auto id = canonical(table.cells()[columns.first]);
-    if (id.empty()) table.refuse("the id is empty; give it, or remove the row");
+    const auto id = id_in(table, columns.first);
     const auto paper = sources_.keep_unlinked ? papers_.add(id) : papers_.find(id);
     if (!paper) {
       ++unlinked;
@@ -162,6 +170,7 @@ CitationNetwork LinkTables::finish() {
     Day& day = network_.dates[paper];
     if (sources_.arxiv_ids && day == undated) day = arxiv_date(papers_[paper]);
     if (paper < cited_dates_.size() && day == undated) day = cited_dates_[paper];
+    if (day == undated && network_.undated_id.empty()) network_.undated_id = papers_[paper];
   }
   return std::move(network_);
 }

@@ -16,8 +16,17 @@ class LinkTables {
   CitationNetwork finish();
 
  private:
+  /// A row waits here while the slots of its ids are fetched, which in a large network takes
+  /// longer than reading it.
+  struct Row {
+    std::string citing, cited;
+    Day citing_day = undated, cited_day = undated;
+  };
+  static constexpr std::size_t waiting_rows = 16;
+
+  void add(const Row& row);
   /// One spelling for each paper; valid until the next call.
-  std::string_view canonical(std::string_view id);
+  std::string_view id_in(TableReader& table, std::size_t column);
   void read_date_table(InputFile& file);
 
   const CitationSources& sources_;
@@ -26,7 +35,7 @@ class LinkTables {
   Labels papers_;
   CitationNetwork network_;
   std::vector<Day> cited_dates_;  ///< second-hand: used for papers that cite nothing
-  std::string storage_, arxiv_storage_;
+  std::string storage_;
 };
 
 }  // namespace netfit::data

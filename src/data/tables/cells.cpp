@@ -5,7 +5,6 @@
 namespace netfit::data {
 namespace {
 
-constexpr std::string_view no_break_space = "\xC2\xA0";
 constexpr auto nowhere = std::string_view::npos;
 
 bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
@@ -104,6 +103,13 @@ bool means_missing(std::string_view cell) {
   constexpr auto spellings =
       std::to_array<std::string_view>({"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none"});
   return std::ranges::find(spellings, ascii_lower(cell)) != spellings.end();
+}
+
+bool is_spreadsheet_error(std::string_view text) {
+  constexpr auto errors = std::to_array<std::string_view>(
+      {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"});
+  return text.starts_with('#') &&
+         std::ranges::any_of(errors, [&](auto error) { return text.starts_with(error); });
 }
 
 std::string name_key(std::string_view name) {

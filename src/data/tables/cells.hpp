@@ -10,6 +10,8 @@
 
 namespace netfit::data {
 
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
 using Cells = std::span<const std::string_view>;
 
 struct Dialect {
@@ -46,6 +48,9 @@ std::string ascii_lower(std::string_view text);
 std::size_t filled_width(Cells cells);
 /// Empty, `NA`, `nan`, `null` and the like.
 bool means_missing(std::string_view cell);
+
+/// Whether the text starts with `#DIV/0!`, `#N/A` or the like.
+bool is_spreadsheet_error(std::string_view text);
 
 /// What column names are compared by: `K min (papers)` and `k_min` are both `kmin`.
 std::string name_key(std::string_view name);

@@ -209,6 +209,7 @@ Layout layout_by_rows(const std::vector<SampleLine>& sample, const TableKind& ki
 
 bool is_comment(std::string_view line) {
   line = trimmed(line);
+  if (is_spreadsheet_error(line)) return false;
   return line.starts_with('#') || line.starts_with('%') || line.starts_with("```");
 }
 

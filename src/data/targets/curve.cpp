@@ -64,15 +64,23 @@ Series series_of_pieces(std::vector<std::vector<double>> pieces) {
 
 bool is_missing(double value) { return std::isnan(value); }
 
+/// Refuses a column with gaps, unless it can be undefined for some networks.
+bool is_filled(const TargetTable& table, const std::string& name) {
+  const auto& column = table.columns.at(name);
+  const auto gap = std::ranges::find_if(column, is_missing);
+  if (gap == column.end()) return true;
+  const bool can_be_undefined =
+      name.starts_with("assortativity") || name.starts_with("transitivity");
+  if (can_be_undefined || std::ranges::all_of(column, is_missing)) return false;
+  table.refuse(gap - column.begin(),
+               name + " is missing or not finite; give it in every row or in none");
+}
+
 std::vector<double> given_errors(const TargetTable& table, const std::string& name,
                                  const RowGrid& grid) {
-  if (!table.has(name) || std::ranges::all_of(table.columns.at(name), is_missing)) return {};
-  const auto& errors = table.columns.at(name);
-  if (const auto gap = std::ranges::find_if(errors, is_missing); gap != errors.end()) {
-    table.refuse(gap - errors.begin(), name + " is missing; give it in every row or in none");
-  }
+  if (!table.has(name) || !is_filled(table, name)) return {};
   table.require_at_least(name, 0);
-  return gather(errors, grid).front();
+  return gather(table.columns.at(name), grid).front();
 }
 
 double least_value(graph::Observable observable) {
@@ -103,13 +111,12 @@ Curve make_curve(const TargetTable& table, Notes& notes) {
   for (const auto observable : curve_observables()) {
     const std::string name(graph::name_of(observable));
     if (!table.has(name)) continue;
-    const auto& column = table.columns.at(name);
-    if (std::ranges::any_of(column, is_missing)) {
-      notes.push_back(fmt::format("{}: left out {}, which some rows lack", table.file, name));
+    if (!is_filled(table, name)) {
+      notes.push_back(fmt::format("{}: left out {}, which has missing values", table.file, name));
       continue;
     }
     table.require_at_least(name, least_value(observable));
-    auto values = gather(column, grid);
+    auto values = gather(table.columns.at(name), grid);
     curve.series[observable] =
         table.has("piece") ? series_of_pieces(std::move(values))
                            : Series{values.front(), given_errors(table, name + "_sem", grid)};

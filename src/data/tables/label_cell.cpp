@@ -1,0 +1,59 @@
+#include "data/tables/label_cell.hpp"
+
+#include <fmt/core.h>
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+
+#include "core/error.hpp"
+#include "core/numbers.hpp"
+
+namespace netfit::data {
+namespace {
+
+/// Normalising takes time quadratic in the length of a run of accents.
+constexpr std::size_t longest_label_bytes = 4096;
+
+void compose(std::string_view label, std::string& out) {
+  UErrorCode status = U_ZERO_ERROR;
+  const auto* nfc = icu::Normalizer2::getNFCInstance(status);
+  out.clear();
+  icu::StringByteSink<std::string> sink(&out);
+  if (U_SUCCESS(status)) {
+    nfc->normalizeUTF8(0, {label.data(), static_cast<int>(label.size())}, sink, nullptr, status);
+  }
+  if (U_FAILURE(status)) throw Failure(fmt::format("ICU failed: {}", u_errorName(status)));
+  for (std::size_t at = 0; (at = out.find(no_break_space, at)) != std::string::npos;) {
+    out.replace(at, no_break_space.size(), " ");
+  }
+}
+
+/// Not `1e5`, which can be a word or a hexadecimal id.
+bool has_exponent(std::string_view label) {
+  return label.find_first_of("eE") != std::string_view::npos &&
+         label.find_first_of("+.") != std::string_view::npos;
+}
+
+}  // namespace
+
+std::string_view label_in(TableReader& table, std::size_t column, std::string& storage) {
+  const std::string_view label = table.cells()[column];
+  if (label.size() > longest_label_bytes) {
+    table.refuse(fmt::format("a label is longer than the limit of {} bytes", longest_label_bytes));
+  }
+  if (all_digits(label)) return label;
+  if (label.empty() || is_spreadsheet_error(label)) {
+    table.refuse(fmt::format("column {} is {}; give the label, or remove the row", column + 1,
+                             label.empty() ? "empty" : excerpt(label)));
+  }
+  if (label.ends_with(".0") && all_digits(label.substr(0, label.size() - 2))) {
+    return label.substr(0, label.size() - 2);
+  }
+  if (is_digit(label.front()) && has_exponent(label)) {
+    if (const auto number = parse_count(label)) return storage = std::to_string(*number);
+  }
+  if (std::ranges::all_of(label, [](unsigned char letter) { return letter < 0x80; })) return label;
+  compose(label, storage);
+  return storage;
+}
+
+}  // namespace netfit::data
