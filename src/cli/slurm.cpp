@@ -22,7 +22,7 @@ struct Arguments {
   Destination destination;
   std::optional<std::string> nodes, tasks, threads, time, partition, account, launcher, attempts;
   std::optional<std::string> time_limit;
-  bool count_stored = false;
+  bool no_report = false, count_stored = false;
 };
 
 std::optional<std::int64_t> count_of(std::string_view option,
@@ -48,6 +48,7 @@ std::vector<std::string> run_arguments(const Arguments& arguments) {
     parse_duration("--time-limit", *arguments.time_limit);
     words.push_back("--time-limit=" + *arguments.time_limit);
   }
+  if (arguments.no_report) words.emplace_back("--no-report");
   return words;
 }
 
@@ -123,6 +124,7 @@ void add_slurm(Command& root) {
   scripting::add_job_options(slurm, *arguments);
   slurm.optional("--time-limit", "TIME", arguments->time_limit,
                  "Requeue after this long, without waiting for Slurm's warning");
+  slurm.flag("--no-report", arguments->no_report, "Do not write report.html at the end");
   slurm.flag("--count-stored", arguments->count_stored,
              "Print only the number of stored results, by which the script judges progress");
   slurm.action([arguments] { return scripting::print_script(*arguments); });

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <boost/mpi/communicator.hpp>
 #include <boost/mpi/environment.hpp>
+#include <cstdlib>
 #include <limits>
 #include <list>
+#include <string_view>
 
 #include "core/error.hpp"
 #include "engine/transport.hpp"
@@ -73,8 +75,20 @@ class MpiTransport final : public Transport {
   std::list<Transfer> outgoing_, incoming_;
 };
 
+/// Open MPI spends a fifth of a second looking for network cards, which one node has no use for.
+void skip_network_search_on_one_node() {
+  const char* ranks = std::getenv("OMPI_COMM_WORLD_SIZE");
+  const char* ranks_here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (ranks == nullptr || ranks_here == nullptr || std::string_view(ranks) != ranks_here) return;
+  constexpr int keep_users_choice = 0;
+  setenv("OMPI_MCA_pml", "^cm", keep_users_choice);
+}
+
 }  // namespace
 
-std::unique_ptr<Transport> connect_by_mpi() { return std::make_unique<MpiTransport>(); }
+std::unique_ptr<Transport> connect_by_mpi() {
+  skip_network_search_on_one_node();
+  return std::make_unique<MpiTransport>();
+}
 
 }  // namespace netfit::engine

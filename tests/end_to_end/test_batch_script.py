@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 
@@ -187,6 +188,11 @@ def test_options_become_directives(tmp_path):
         *("account=physics", "signal=B:USR1@120", "output=netfit-my_study_j-%j.log"),
     }
     assert "exclusive" not in directives
+
+
+def test_slurm_takes_every_option_of_run_since_the_script_hands_them_to_both():
+    run, slurm = (re.findall(r"--[a-z-]+", netfit(name, "-h").stdout) for name in ("run", "slurm"))
+    assert set(run) <= set(slurm)
 
 
 def test_a_bad_study_gets_no_script(tmp_path):

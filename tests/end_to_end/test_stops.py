@@ -12,6 +12,8 @@ import pytest
 from support import ENV, NETFIT, command, netfit
 from watching import LONG_TASKS, SHORT_TASKS, master_of, tables, tasks_done, wait_for, write_study
 
+ENDLESS = ("--set", "replicates=1e5")
+
 
 @contextlib.contextmanager
 def started(study, folder, *options, ranks=None):
@@ -84,21 +86,21 @@ def test_each_stop_keeps_its_work_and_the_end_equals_an_unbroken_run(tmp_path):
     study, folder = write_study(tmp_path, SHORT_TASKS), tmp_path / "run"
     done = 0
     for number, ranks in [(signal.SIGINT, None), (signal.SIGUSR1, 3), (signal.SIGTERM, 2)]:
-        with started(study, folder, "--threads", 1, ranks=ranks) as process:
+        with started(study, folder, *ENDLESS, ranks=ranks) as process:
             master = master_of(folder)
             let_compute(master, 0.1)
             os.kill(master, number)
             errors_of(process)
         assert tasks_done(folder) > done
         done = tasks_done(folder)
-    netfit("resume", folder / "checkpoint.yaml")
-    netfit("run", study, "--out", tmp_path / "unbroken")
+    for out in (folder, tmp_path / "unbroken"):
+        netfit("run", study, "--set", "replicates=100", "--out", out)
     assert tables(folder) == tables(tmp_path / "unbroken")
 
 
 def test_ending_mpirun_leaves_time_to_save(tmp_path):
     study, folder = write_study(tmp_path, SHORT_TASKS), tmp_path / "run"
-    with started(study, folder, "--set", "replicates=1e5", ranks=2) as process:
+    with started(study, folder, *ENDLESS, ranks=2) as process:
         let_compute(master_of(folder))
         process.terminate()
         errors_of(process, status=None)
@@ -157,6 +159,6 @@ def test_a_terminal_gets_a_bar(tmp_path, ranks):
 
 def test_a_log_gets_plain_lines_although_mpirun_pretends_a_terminal(tmp_path):
     study = write_study(tmp_path, SHORT_TASKS)
-    errors = netfit("run", study, "--set", "replicates=20", "--out", tmp_path / "run", ranks=2).stderr
+    errors = netfit("run", study, "--set", "replicates=5", "--out", tmp_path / "r", ranks=2).stderr
     assert re.search(r"^study: (\d+)/\1 tasks \(100%\), [\d.]+/\w+, took ", errors, re.MULTILINE)
     assert "\033" not in errors
