@@ -83,9 +83,10 @@ attempt() {
 stored_results() { "$netfit" slurm --count-stored "${arguments[@]}" 2>/dev/null; }
 
 # Requeueing would revive a cancelled job, and the ranks can hear of scancel before this shell does.
+# Slurm's TERM goes to every process of the job, so it must not end squeue or scontrol.
 cancelled() {
     local state
-    state=$(squeue --noheader --states=all --jobs="$job" --format='%T %r')
+    state=$(trap '' TERM && squeue --noheader --states=all --jobs="$job" --format='%T %r')
     [[ $state != *' TimeLimit' ]] && [[ -n $terminated || ${state:-RUNNING} != RUNNING* ]]
 }
 
@@ -100,7 +101,7 @@ count_stall() {
 
 requeue() {
     say "requeueing"
-    trap - TERM
+    trap '' TERM
     scontrol requeue "$job" || finish 75 "Slurm refused to requeue; submit again to continue"
     exit 75
 }

@@ -10,7 +10,7 @@ import pytest
 from support import ENV, NETFIT, ROOT, netfit
 from watching import LONG_TASKS, SHORT_TASKS, master_of, write_study
 
-QUICK = ("--set", "replicates=2")
+QUICK = ("--set", "replicates=2", "--no-report")
 # Runs the program after the first line of `plan`, which may also replace it.
 LAUNCHER = """
 echo "${0##*/} $*" >>"$STAGE/launches"
@@ -19,6 +19,7 @@ step=$(head -n 1 "$STAGE/plan") && sed -i 1d "$STAGE/plan"
 eval "$step"
 exec "$@"
 """
+LATE_SIGNAL = "[[ ! -e $STAGE/late-signal ]] || kill -TERM $$\n"
 
 
 class Stage:
@@ -31,8 +32,8 @@ class Stage:
         for name, body in {
             "mpirun": LAUNCHER,
             "srun": LAUNCHER,
-            "squeue": 'cat "$STAGE/state"',
-            "scontrol": 'echo "$*" >>"$STAGE/requests"; [[ ! -e $STAGE/no-requeue ]]',
+            "squeue": LATE_SIGNAL + 'cat "$STAGE/state"',
+            "scontrol": LATE_SIGNAL + 'echo "$*" >>"$STAGE/requests"; [[ ! -e $STAGE/refuse ]]',
         }.items():
             (folder / "bin" / name).write_text(f"#!/bin/bash\n{body}\n")
             (folder / "bin" / name).chmod(0o755)
@@ -106,6 +107,15 @@ def test_scancel_ends_the_job_but_an_overrun_limit_does_not(stage, state, reques
     assert stage.lines("requests") == requests
 
 
+def test_the_signal_of_an_overrun_limit_does_not_cut_the_requeue_short(stage):
+    stage.write(SHORT_TASKS)
+    stage.plan("kill -TERM $PPID; exit 143")
+    stage.state("COMPLETING TimeLimit")
+    (stage.folder / "late-signal").touch()
+    stage.run(75)
+    assert stage.lines("requests") == ["requeue 7"]
+
+
 def test_a_cancelled_job_stays_so_if_the_ranks_hear_of_it_first(stage):
     stage.write(SHORT_TASKS)
     stage.plan("exit 75")
@@ -142,7 +152,7 @@ def test_a_final_status_ends_the_job(stage, status):
 def test_a_refused_requeue_says_how_to_go_on(stage):
     stage.write(SHORT_TASKS)
     stage.plan("exit 75")
-    (stage.folder / "no-requeue").touch()
+    (stage.folder / "refuse").touch()
     assert "submit again" in stage.run(75)
 
 

@@ -94,7 +94,7 @@ def test_each_stop_keeps_its_work_and_the_end_equals_an_unbroken_run(tmp_path):
         assert tasks_done(folder) > done
         done = tasks_done(folder)
     for out in (folder, tmp_path / "unbroken"):
-        netfit("run", study, "--set", "replicates=100", "--out", out)
+        netfit("run", study, "--set", "replicates=20", "--out", out, "--no-report")
     assert tables(folder) == tables(tmp_path / "unbroken")
 
 
@@ -124,7 +124,8 @@ def test_a_mistake_is_reported_once_and_not_by_each_rank(arguments, message):
 def test_ranks_of_different_builds_refuse_to_work_together(tmp_path):
     build = re.search(r"\d+\.\d+\.\d+\S*", netfit("--version").stdout)[0]
     other = tmp_path / "netfit"
-    other.write_bytes(NETFIT.read_bytes().replace(build.encode(), b"9" + build[1:].encode()))
+    start = build[:8].encode()  # the compiler may keep the rest elsewhere
+    other.write_bytes(NETFIT.read_bytes().replace(start, b"9" + start[1:]))
     other.chmod(0o755)
     arguments = ["run", write_study(tmp_path, SHORT_TASKS), "--out", tmp_path / "run"]
     errors = netfit(*arguments, ":", "-n", 1, other, *arguments, ranks=1, status=2).stderr

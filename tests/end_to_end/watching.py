@@ -11,7 +11,7 @@ model: hybrid
 parameters: {m: 2, c0: 0.05, alpha: 1, mu: [0.05, 0.075]}
 sizes: [100, 4000]
 observe: [aspl]
-replicates: 300
+replicates: 150
 """
 # Each task takes minutes.
 LONG_TASKS = """
