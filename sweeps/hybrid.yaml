@@ -2,8 +2,8 @@
 model: hybrid
 parameters:
   m: [1, 2, 3]
-  c0: {from: 0.005, to: 0.5, points: 5, scale: log}
-  alpha: {from: 0.5, to: 1.0, points: 3}
+  c0: {from: 0.005, to: 0.05, points: 3, scale: log}
+  alpha: [1, 0.8, 0.6]
   mu: 0.075
 sizes: {from: 10, to: 10000, per_decade: 5}
 observe: [aspl, edges]
