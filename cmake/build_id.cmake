@@ -34,5 +34,8 @@ endif()
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
 #include "core/build_info.hpp"
 
-std::string netfit::build_id() { return "@id@"; }
+// A variable stays in one piece in the binary, where `strings` and the tests can find it.
+const char* netfit_build_id = "@id@";
+
+std::string netfit::build_id() { return netfit_build_id; }
 ]])

@@ -21,7 +21,4 @@ void refuse_newer_format(const std::filesystem::path& file, std::int64_t found,
 /// Throws InputError if a run in `folder` would overwrite files that no run wrote.
 void refuse_foreign_files(const std::filesystem::path& folder);
 
-/// Throws InputError unless `folder` holds a run.
-void require_run(const std::filesystem::path& folder);
-
 }  // namespace netfit::store

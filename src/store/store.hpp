@@ -50,6 +50,8 @@ Glance glance(const std::filesystem::path& folder);
 
 /// Whether the folder holds a run, sound or not.
 bool holds_run(const std::filesystem::path& folder);
+/// Throws InputError unless it does.
+void require_run(const std::filesystem::path& folder);
 
 struct LeaseTimes {
   std::chrono::milliseconds heartbeat{500};
