@@ -18,6 +18,15 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# conda's compilers do not tell CMake of their environment, and it would mix in the system's headers.
+if(DEFINED ENV{CONDA_PREFIX})
+  cmake_path(SET conda NORMALIZE "$ENV{CONDA_PREFIX}")
+  cmake_path(IS_PREFIX conda "${CMAKE_CXX_COMPILER}" compiler_is_condas)
+  if(compiler_is_condas)
+    list(APPEND CMAKE_PREFIX_PATH ${conda})
+  endif()
+endif()
+
 include(cmake/modules.cmake)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)

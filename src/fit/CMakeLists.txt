@@ -1,6 +1,6 @@
 find_package(NLopt REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(Boost REQUIRED)
+find_package(Boost REQUIRED CONFIG)
 find_package(yaml-cpp REQUIRED)
 netfit_module(fit USES core graph models data loss study store engine sweep
               LIBRARIES NLopt::nlopt Eigen3::Eigen Boost::headers
