@@ -1,0 +1,83 @@
+"""Runs that an earlier build stored, perhaps on another processor, still open and resume."""
+
+import re
+import shutil
+
+import h5py
+import pytest
+import yaml
+from runs import STUDIES, checkpoint, contents, outcome, run_arguments, stored_keys
+from support import ROOT, netfit, rows
+
+NAMES = sorted(study.stem for study in STUDIES.glob("*.yaml"))
+MORE_POINTS = {"citation-sweep": "parameters.b=[5, 11, 20]", "word-sweep": "replicates=6"}
+
+
+def copy_of(name, tmp_path):
+    return shutil.copytree(STUDIES.parent / "runs" / name, tmp_path / name)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_finished_run_is_read_and_left_as_it_is(name, tmp_path):
+    folder = copy_of(name, tmp_path)
+    before = contents(folder)
+    assert "finished" in netfit("status", folder).stdout
+    assert "already finished" in netfit("resume", folder / "checkpoint.yaml", "--no-report").stderr
+    assert contents(folder) == before
+    assert len(stored_keys(folder)) == checkpoint(folder)["journal"]["results"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_h5py_reads_what_export_prints(name, tmp_path):
+    folder = copy_of(name, tmp_path)
+    with h5py.File(folder / "results.h5") as results:
+        assert results.attrs["format"] == "1"
+        assert yaml.safe_load(results.attrs["study"]) == checkpoint(folder)["study"]
+        for table, columns in results.items():
+            printed = rows(netfit("export", folder, table).stdout)
+            for column, cells in columns.items():
+                texts = [row[column] for row in printed]
+                if cells.dtype == object:
+                    assert list(cells.asstr()) == texts
+                else:
+                    assert [repr(float(cell)) for cell in cells[:]] == [repr(float(t)) for t in texts]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_outputs_are_rebuilt_from_the_journal(name, tmp_path):
+    folder = copy_of(name, tmp_path)
+    stored, before = stored_keys(folder), outcome(folder)
+    (folder / "results.h5").unlink()
+    netfit("resume", folder / "checkpoint.yaml", "--no-report")
+    assert stored_keys(folder)[: len(stored)] == stored
+    # Another processor or maths library may move the last bits, and with them a fit's path.
+    old, new = rows(before["summary"]), rows(outcome(folder)["summary"])
+    figure = "aspl" if name.startswith("word") else "mean_live"
+    assert [float(row[figure]) for row in new] == pytest.approx(
+        [float(row[figure]) for row in old], rel=0.02 if name.endswith("fit") else 1e-9
+    )
+
+
+@pytest.mark.parametrize("name", MORE_POINTS)
+def test_a_stored_sweep_is_extended_with_its_results(name, tmp_path):
+    folder = copy_of(name, tmp_path)
+    stored = stored_keys(folder)
+    netfit(*run_arguments(name, folder, MORE_POINTS[name]))
+    netfit(*run_arguments(name, tmp_path / "fresh", MORE_POINTS[name]))
+    assert stored_keys(folder)[: len(stored)] == stored
+    assert sorted(stored_keys(folder)) == sorted(stored_keys(tmp_path / "fresh"))
+
+
+def test_h5py_reads_a_long_column_of_empty_text(tmp_path):
+    netfit(*run_arguments("citation-sweep", tmp_path, "parameters.k0.points=10000"))
+    with h5py.File(tmp_path / "results.h5") as results:
+        assert list(results["summary/problem"].asstr()[:]) == [""] * 40000
+
+
+def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/results.md").read_text(), re.S)
+    shutil.copytree(STUDIES.parent / "runs" / "word-sweep", tmp_path / "results" / "hybrid")
+    monkeypatch.chdir(tmp_path)
+    exec(example, {})
+    first = rows(netfit("export", "results/hybrid").stdout)[0]
+    assert first["aspl"] in capsys.readouterr().out
