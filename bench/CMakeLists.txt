@@ -18,6 +18,7 @@ netfit_bench(paths netfit_models netfit_data PkgConfig::igraph)
 netfit_bench(scale netfit_engine)
 
 # Sweeps
+netfit_bench(checkpoints netfit_sweep)
 
 # Store
 netfit_bench(store netfit_store)

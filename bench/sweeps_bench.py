@@ -1,0 +1,134 @@
+"""Whole sweeps under mpirun: their speed, memory, resuming and use of two cores."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import h5py
+import numpy as np
+from row import Row, chosen
+
+BENCH = Path(__file__).resolve().parent
+NETFIT = os.environ.get("NETFIT", str(BENCH.parent / "build" / "netfit"))
+TARGET = BENCH.parent / "fitting" / "data" / "hep-th-2003.csv"
+HYBRID = BENCH.parent / "sweeps" / "hybrid.yaml"
+ENV = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+       "OMPI_MCA_pml": "ob1"}
+# Otherwise NumPy spends most of its time faulting in the pages of its temporary arrays.
+KEEP_FREED_MEMORY = ["MALLOC_TRIM_THRESHOLD_=1000000000", "MALLOC_MMAP_THRESHOLD_=30000000"]
+SIDE = 100
+NUMPY_CHUNKS = {"matrix": [32, 128, 512], "loop": [8192, 16384, 32768, 65536]}
+NUMPY_TRIAL_SIDE = {"matrix": 40, "loop": 80}
+
+
+@dataclass
+class Usage:
+    seconds: float
+    peak_megabytes: float  # of the largest process
+
+
+def timed(*command: object) -> Usage:
+    began = time.perf_counter()
+    with subprocess.Popen([str(word) for word in command], env=ENV, stdin=subprocess.DEVNULL,
+                          stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {command}")
+    return Usage(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
+
+
+def run(study: Path, out: Path, ranks: int) -> Usage:
+    return timed("mpirun", "--oversubscribe", "-n", ranks, NETFIT, "run", study, "--out", out,
+                 "--no-report")
+
+
+def run_afresh(study: Path, out: Path, ranks: int) -> Usage:
+    shutil.rmtree(out, ignore_errors=True)
+    os.sync()
+    return run(study, out, ranks)
+
+
+def grid_study(folder: Path, k0_points: int) -> Path:
+    study = folder / f"grid-{k0_points}.yaml"
+    shutil.copy(TARGET, folder)
+    study.write_text(f"""\
+model: live-dead
+parameters:
+  k0: {{from: 1, to: 1000, points: {k0_points}, scale: log}}
+  a: {{from: 0.05, to: 0.95, points: {SIDE}}}
+  b: {{from: 1, to: 100, points: {SIDE}, scale: log}}
+target: {{file: {TARGET.name}, population: live}}
+""")
+    return study
+
+
+def numpy_seconds(method: str, side: int, chunk: int, out: Path) -> float:
+    """Two workers and a master that mostly sleeps."""
+    return timed("env", *KEEP_FREED_MEMORY, "mpirun", "--oversubscribe", "-n", 3, sys.executable,
+                 "-B", "-m", "mpi4py.futures", BENCH / "numpy_sweep.py", method, TARGET, side,
+                 chunk, out).seconds
+
+
+def million(folder: Path, name: str, method: str) -> None:
+    out, peer = folder / "million", folder / "peer.npy"
+    seconds = min(run_afresh(grid_study(folder, SIDE), out, 2).seconds for _ in range(3))
+    chunk = min(NUMPY_CHUNKS[method],
+                key=lambda size: numpy_seconds(method, NUMPY_TRIAL_SIDE[method], size, peer))
+    baseline = numpy_seconds(method, SIDE, chunk, peer)
+    with h5py.File(out / "results.h5") as file:
+        agree = np.allclose(file["summary/loss"][:], np.load(peer)[:, 3], rtol=1e-8, atol=0)
+    Row(name, "a million live-dead points scored and stored, 2 ranks", seconds,
+        baseline=f"mpi4py.futures, NumPy {method}, chunks of {chunk}", baseline_value=baseline,
+        floor=4, target=10, agree=bool(agree)).print()
+
+
+def ten_million(folder: Path) -> None:
+    out, study = folder / "large", grid_study(folder, 10 * SIDE)
+    small = run_afresh(grid_study(folder, SIDE), out, 2)
+    large = run_afresh(study, out, 2)
+    again = run(study, out, 2)
+    # Without its output, the run must look up every point and write all tables, as after a kill
+    # just before the end.
+    (out / "results.h5").unlink()
+    resumed = run(study, out, 2)
+    with h5py.File(out / "results.h5") as file:
+        agree = len(file["summary/loss"]) == 10 * SIDE**3
+    peak = max(large.peak_megabytes, resumed.peak_megabytes)
+    Row("ten-million", "ten million points: the master's peak memory", peak, "MB", floor=500,
+        at_most=True, agree=agree).print()
+    Row("ten-million", "their time", large.seconds).print()
+    Row("ten-million", "their time over that of one million", large.seconds / small.seconds, "×",
+        floor=12, at_most=True).print()
+    Row("ten-million", "resumed with all stored, to the finished results.h5", resumed.seconds).print()
+    Row("ten-million", "run again when finished", again.seconds).print()
+
+
+def two_ranks(folder: Path) -> None:
+    outs = {ranks: folder / f"on-{ranks}" for ranks in (1, 2)}
+    rounds = [{ranks: run_afresh(HYBRID, out, ranks).seconds for ranks, out in outs.items()}
+              for _ in range(2)]
+    seconds = {ranks: min(timing[ranks] for timing in rounds) for ranks in outs}
+    tables = {subprocess.check_output([NETFIT, "export", out]) for out in outs.values()}
+    Row("two-ranks", "sweeps/hybrid.yaml, mpirun -n 2", seconds[2], baseline="mpirun -n 1",
+        baseline_value=seconds[1], floor=1.8, target=1.95, agree=len(tables) == 1).print()
+
+
+def main() -> None:
+    # Beside the program, since the system's temporary folder may be in memory.
+    with tempfile.TemporaryDirectory(dir=Path(NETFIT).parent) as scratch:
+        for name, method in (("million", "matrix"), ("million-tuned", "loop")):
+            if chosen(name):
+                million(Path(scratch), name, method)
+        if chosen("ten-million"):
+            ten_million(Path(scratch))
+        if chosen("two-ranks"):
+            two_ranks(Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
