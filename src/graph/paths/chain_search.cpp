@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "graph/paths/share_work.hpp"
 
@@ -129,10 +130,10 @@ class ChainSearch {
   /// From `place` steps along, a target lies min(place, lag - place) further than from the start.
   void add_paths_out(std::span<const Node> inner, std::uint64_t sum_from_start) {
     Lag by_start;
-    for (auto lag = lags_.rbegin(); lag != lags_.rend(); ++lag) {
-      by_start.weight += lag->weight;
-      by_start.furthest = std::max(by_start.furthest, lag->furthest);
-      lag->furthest_from_here = by_start.furthest;
+    for (Lag& lag : std::views::reverse(lags_)) {
+      by_start.weight += lag.weight;
+      by_start.furthest = std::max(by_start.furthest, lag.furthest);
+      lag.furthest_from_here = by_start.furthest;
     }
     Lag by_end;
     std::uint64_t lag_sum = 0;

@@ -1,5 +1,7 @@
 #include "graph/paths/layout.hpp"
 
+#include <ranges>
+
 #include "graph/paths/kernels.hpp"
 
 namespace netfit::graph {
@@ -51,9 +53,9 @@ void Layout::find_pieces(const Adjacency& network, const Visit& visit) {
     piece_of_[node] = static_cast<Node>(pieces_.size());
     stack_.push_back(node);
   };
-  for (auto seed = visit.order.rbegin(); seed != visit.order.rend(); ++seed) {
+  for (const Node seed : std::views::reverse(visit.order)) {
     Node size = 0;
-    for (join(*seed); !stack_.empty(); ++size) {
+    for (join(seed); !stack_.empty(); ++size) {
       const Node node = stack_.back();
       stack_.pop_back();
       for (const Node neighbour : network[node]) join(neighbour);
@@ -67,10 +69,10 @@ void Layout::find_pieces(const Adjacency& network, const Visit& visit) {
 void Layout::place_pieces(const Visit& visit) {
   Node placed = hubs_;
   for (const bool large : {true, false}) {
-    for (auto piece = pieces_.rbegin(); piece != pieces_.rend(); ++piece) {
-      if ((piece->size >= block_size) != large) continue;
-      piece->end = placed;
-      placed += piece->size;
+    for (Piece& piece : std::views::reverse(pieces_)) {
+      if ((piece.size >= block_size) != large) continue;
+      piece.end = placed;
+      placed += piece.size;
     }
   }
   order_ = by_degree_;
