@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/huge_pages.hpp"
+
 namespace netfit::graph {
 
 void GrowingGraph::reset(Node most_nodes, double expected_edges) {
@@ -11,8 +13,7 @@ void GrowingGraph::reset(Node most_nodes, double expected_edges) {
   most_nodes_ = most_nodes;
   expected_edges_ = expected_edges;
   edges_.clear();
-  const auto room = static_cast<std::size_t>(spare_room * expected_edges);
-  edges_.reserve(room);
+  reserve_in_huge_pages(edges_, static_cast<std::size_t>(spare_room * expected_edges));
   degrees_.clear();
   counted_ = 0;
   indexed_ = never_indexed;
@@ -58,14 +59,14 @@ void GrowingGraph::attach_node(Node links, bool to_previous, Random& random) {
   }
   if (to_previous) link(node, node - 1);
   while (edges_.size() < first + links) {
-    const Edge edge{node, node_at(random.below(2 * first))};
+    const Node old = node_at(random.below(2 * first));
     if (links > few_links) {
-      try_link(node, edge.to);
+      try_link(node, old);
       continue;
     }
     bool repeated = false;
-    for (const Edge earlier : edges().subspan(first)) repeated |= earlier.to == edge.to;
-    if (!repeated) link(node, edge.to);
+    for (const Edge earlier : edges().subspan(first)) repeated |= earlier.to == old;
+    if (!repeated) link(node, old);
   }
 }
 

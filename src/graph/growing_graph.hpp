@@ -50,7 +50,7 @@ class GrowingGraph {
 
   Node add_node() { return nodes_++; }
   /// The two must be distinct and unlinked.
-  void link(Node from, Node to) { edges_.push_back({from, to}); }
+  void link(Node from, Node to) { edges_.emplace_back() = {from, to}; }
   /// Links the two unless that would make a loop or a double edge.
   bool try_link(Node from, Node to) {
     linked_pairs();
@@ -65,6 +65,11 @@ class GrowingGraph {
   /// Adds a node with edges to min(links, nodes) distinct old ones, drawn by their degrees before
   /// the call. With `to_previous`, the first goes to the latest node instead.
   void attach_node(Node links, bool to_previous, Random& random);
+  /// Starts to fetch what attach_node() will read, given this stream when there are so many edges.
+  void prefetch_attachment(Node links, std::uint64_t edges, Random random) const {
+    if (edges > edges_.capacity()) return;
+    for (Node link = 0; link < links; ++link) fetch_early(edges_.data() + random.below(edges));
+  }
 
   /// Hands over the edges; call reset() before any further use.
   std::vector<Edge> take_edges() { return std::move(edges_); }

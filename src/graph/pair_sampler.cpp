@@ -36,7 +36,7 @@ std::uint64_t try_pairs_by_degree(GrowingGraph& graph, std::uint64_t wanted, Ran
   for (auto& ends : batch) {
     for (auto& end : ends) {
       end = random.below(2 * (edges + tries - 1));
-      __builtin_prefetch(&graph.edges()[std::min(end, last_end) / 2]);
+      fetch_early(&graph.edges()[std::min(end, last_end) / 2]);
     }
   }
   const PairSet& pairs = graph.linked_pairs();

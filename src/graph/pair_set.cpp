@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "core/huge_pages.hpp"
+
 namespace netfit::graph {
 
 void PairSet::reset(Node nodes, double members) {
@@ -15,7 +17,9 @@ void PairSet::reset(Node nodes, double members) {
       std::max(table_bytes_each * members, std::min(cached_bytes_each * members, cached_bytes));
   members_ = 0;
   if (bitmap_) {
-    words_.assign(words, 0);
+    words_.clear();
+    reserve_in_huge_pages(words_, words);
+    words_.resize(words);
   } else {
     empty_table(std::bit_ceil(static_cast<std::size_t>(2 * members) + 2));
   }
@@ -43,7 +47,9 @@ bool PairSet::erase(Node a, Node b) {
 }
 
 void PairSet::empty_table(std::size_t slots) {
-  words_.assign(slots, vacant);
+  words_.clear();
+  reserve_in_huge_pages(words_, slots);
+  words_.resize(slots, vacant);
   shift_ = 64 - std::countr_zero(slots);
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "graph/edge.hpp"
+#include "graph/prefetch.hpp"
 
 namespace netfit::graph {
 
@@ -35,7 +36,7 @@ class PairSet {
   /// `a` may equal `b` here.
   void prefetch(Node a, Node b) const {
     const std::uint64_t key = key_of(a, b);
-    __builtin_prefetch(&words_[bitmap_ ? key / 64 : home_of(key)]);
+    fetch_early(&words_[bitmap_ ? key / 64 : home_of(key)]);
   }
 
  private:

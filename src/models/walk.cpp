@@ -51,8 +51,20 @@ Cost Walk::cost(std::int64_t size) const {
   const double edges = edges_to_add(nodes - n0);
   // With mu near or above 1, a few nodes too few by chance take very many more steps.
   const double unlucky = edges_to_add(nodes - n0 + unlucky_deviations * std::sqrt(nodes - n0));
-  return {edges, unlucky > tolerated_excess * edges ? unlucky - edges : 0,
-          "more in an unlucky replicate"};
+  if (unlucky > tolerated_excess * edges) {
+    return {edges, unlucky - edges + search_work(nodes, unlucky), "more in an unlucky replicate"};
+  }
+  return {edges, search_work(nodes, edges), "edges' worth of searching among a hub's strangers"};
+}
+
+/// While the exponent is well above 1, a walker on a hub goes through a good part of the nodes.
+double Walk::search_work(double nodes, double edges) const {
+  constexpr double steep_exponent = 1.5;
+  constexpr double nodes_for_each_edge = 2000;
+  if (std::max(c1, xi_min) <= steep_exponent) return 0;
+  const bool lasting = xi_min > steep_exponent || eta == 0;
+  const double steps = lasting ? edges : std::min(edges, std::pow(c1 / steep_exponent, 1 / eta));
+  return steps * std::min(nodes, n0 + steps) / nodes_for_each_edge;
 }
 
 }  // namespace netfit::models

@@ -15,6 +15,7 @@ struct Walk {
 
  private:
   double steps_to_add(double nodes) const;
+  double search_work(double nodes, double edges) const;
 };
 
 }  // namespace netfit::models

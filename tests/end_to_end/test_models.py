@@ -1,6 +1,7 @@
 """The commands eval, grow and models."""
 
 import math
+import re
 
 import pytest
 from support import REFERENCE, netfit, rows
@@ -96,20 +97,21 @@ def test_eval_equals_a_sweep_bit_for_bit(sweep, name, options, threads):
     ]
 
 
-def test_igraph_and_networkx_read_the_network_that_eval_measured(tmp_path):
-    igraph, networkx = pytest.importorskip("igraph"), pytest.importorskip("networkx")
+def test_networkx_reads_the_network_that_eval_measured(tmp_path):
+    networkx = pytest.importorskip("networkx")
     file = tmp_path / "edges.txt"
     file.write_text(netfit("grow", *HYBRID, "--size", 200, "--replicate", 2).stdout)
     row = table("eval", *HYBRID, "--sizes", 200, "--each")[2]
-    network = igraph.Graph.Read_Edgelist(str(file), directed=False)
-    assert network.vcount() == 200 and network.is_simple()
-    assert network.average_path_length() == pytest.approx(float(row["aspl"]), 1e-12)
-    assert networkx.read_edgelist(file).number_of_edges() == float(row["edges"])
+    # igraph's reader takes nothing but pairs of numbers.
+    assert re.fullmatch(r"(\d+ \d+\n)+", file.read_text())
+    network = networkx.read_edgelist(file)
+    assert (len(network), network.number_of_edges()) == (200, float(row["edges"]))
+    assert networkx.average_shortest_path_length(network) == pytest.approx(float(row["aspl"]), 1e-12)
 
     file.write_text(netfit("grow", "live-dead-sim", *PAPER_FIT, "--size", 500).stdout)
     [row] = table("eval", "live-dead-sim", *PAPER_FIT, "--sizes", 500, "--replicates", 1)
-    assert igraph.Graph.Read_Ncol(str(file)).ecount() == round(500 * float(row["mean"]))
     network = networkx.read_edgelist(file, create_using=networkx.DiGraph, data=[("time", int)])
+    assert network.number_of_edges() == round(500 * float(row["mean"]))
     assert all(int(a) == time > int(b) for a, b, time in network.edges(data="time"))
 
 

@@ -110,6 +110,8 @@ TEST_CASE("a point past the edge budget is refused with the cause, until the bud
   CHECK(refusal_of("hybrid", "c0=1e12 alpha=20 mu=0", 1'000'000).empty());
   CHECK_THAT(refusal_of("simon-heaps", "mu=1", 100'000), Says("about 5e+09 edges"));
   CHECK_THAT(refusal_of("simon-heaps", "mu=2 p0=1e10", 199'000), Says("unlucky"));
+  CHECK(refusal_of("simon-heaps-nonlinear", "mu=0.05 c1=12 eta=0.25", 1'000'000).empty());
+  CHECK_THAT(refusal_of("simon-heaps-nonlinear", "mu=0.05 c1=12 eta=0", 1'000'000), Says("hub"));
   CHECK_THAT(refusal_of("live-dead-sim", "k0=10 a=3 b=1", 1'000'000), Says("edge budget"));
   CHECK_THAT(refusal_of("live-dead-sim", "k0=1e-3 a=0.1 b=1", 1'000'000'000), Says("papers"));
   CHECK(refusal_of("accelerated-er", "c0=5 alpha=1.5", 1'000'000'000).empty());
