@@ -13,6 +13,7 @@ pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
 netfit_bench(paths netfit_models netfit_data PkgConfig::igraph)
 
 # Growing
+netfit_bench(growth netfit_models PkgConfig::igraph)
 
 # Engine
 netfit_bench(scale netfit_engine)
