@@ -18,6 +18,7 @@ PAPERS = 27770
 CITATION_TRUTH = {"k0": 61.45, "a": 0.4093, "b": 11.48}
 WORD_TRUTH = {"m": 2, "c0": 0.05, "alpha": 1.0, "mu": 0.075}
 PIECES = 25
+LARGEST_K = 200_000
 
 
 def netfit(program: Path, *args: object) -> str:
@@ -28,10 +29,10 @@ def netfit(program: Path, *args: object) -> str:
     return done.stdout
 
 
-def paper_shares(k0: float, a: float, b: float, largest_k: int = 200_000) -> list[float]:
+def paper_shares(k0: float, a: float, b: float) -> list[float]:
     """L_0, D_0, L_1, D_1, ... from the rate equations, apart from netfit's own solution."""
     shares, inflow = [], 1.0
-    for k in range(largest_k + 1):
+    for k in range(LARGEST_K + 1):
         live = inflow / (1 + a * (k + k0) + b / (k + 1))
         shares += [live, live * b / (k + 1)]
         inflow = a * (k + k0) * live

@@ -49,12 +49,21 @@ std::string verdict_of(const Problem& problem, const Outcome& outcome) {
   return "The fit is unfinished; this is its best point so far.";
 }
 
+/// How near to a bound, in the unit cube, a parameter cannot be told from it.
+double bound_tolerance(const Problem& problem, const Start& winner, std::size_t parameter) {
+  if (!problem.model.stochastic) return 1e-9;
+  const auto& free = problem.space.free();
+  const std::size_t i = std::find(free.begin(), free.end(), parameter) - free.begin();
+  const Matrix& covariance = winner.simulation_covariance;
+  return std::clamp(i < covariance.rows() ? std::sqrt(covariance(i, i)) : 0, 0.002, 0.02);
+}
+
 void check_bounds(const Problem& problem, const Search& search, Diagnosis& diagnosis) {
-  const double tolerance = problem.model.stochastic ? 2e-3 : 1e-9;
   for (std::size_t i = 0; i < search.verdict.values.size(); ++i) {
     const Role role = problem.space.role(i);
     if (role != Role::free && role != Role::derived) continue;
     const double coordinate = problem.space.coordinate(i, search.verdict.values[i]);
+    const double tolerance = bound_tolerance(problem, search.winner(), i);
     if (coordinate > tolerance && coordinate < 1 - tolerance) continue;
     diagnosis.on_bound.push_back(i);
     const bool lower = coordinate < 0.5;

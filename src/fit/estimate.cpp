@@ -77,8 +77,8 @@ double later_evaluations(const Problem& problem) {
   const auto worth = [](double noise) { return std::pow(precision::polish / noise, 2); };
   const double round = 2 * static_cast<double>(design_pairs(problem.space.dimensions()));
   const double finalists = std::min(combinations, 4.0);
-  const double refining = round * (3 * finalists * worth(precision::refine[0]) +
-                                   1.2 * std::min(finalists, 2.0) * worth(precision::refine[1]));
+  const double refining = round * (3.5 * finalists * worth(precision::refine[0]) +
+                                   1.3 * finalists * worth(precision::refine[1]));
   const double survey = profiled + resampled > 0 ? 5 * round * worth(precision::refine[0]) : 0;
   return 9 * dimensions * starts + (dimensions > 0 ? refining : 0) + survey +
          profiled * worth(precision::profile) + finalists * worth(precision::ranking) +

@@ -39,10 +39,11 @@ class Worker {
  private:
   void grow_words(const Task& task, const Random& random) {
     cells_.clear();
-    const auto curve = models::word_curve(
-        problem_.model, task.values, random, std::span(problem_.sizes).first(task.size_count),
-        std::span(problem_.observables).first(problem_.observable_count(task.detailed)));
-    for (const auto& measured : curve) {
+    models::word_curve_into(
+        curve_, problem_.model, task.values, random,
+        {std::span(problem_.sizes).first(task.size_count),
+         std::span(problem_.observables).first(problem_.observable_count(task.detailed))});
+    for (const auto& measured : curve_) {
       for (const double value : measured.values) cells_.push_back(value);
     }
   }
@@ -102,6 +103,7 @@ class Worker {
   study::Study study_;
   Problem problem_;
   models::BinnedPapers papers_;
+  std::vector<graph::Measurements> curve_;
   Vector cells_;
 };
 

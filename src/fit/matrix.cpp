@@ -38,6 +38,12 @@ Matrix Matrix::diagonal(const Vector& values) {
   return matrix;
 }
 
+Vector Matrix::column(std::size_t index) const {
+  Vector cells(rows_);
+  for (std::size_t row = 0; row < rows_; ++row) cells[row] = (*this)(row, index);
+  return cells;
+}
+
 Matrix Matrix::transposed() const { return evaluated(view(*this).transpose()); }
 double Matrix::trace() const { return view(*this).trace(); }
 

@@ -27,6 +27,7 @@ class Matrix {
   double* data() { return cells_.data(); }
   const double* data() const { return cells_.data(); }
 
+  Vector column(std::size_t index) const;
   Matrix transposed() const;
   double trace() const;
 

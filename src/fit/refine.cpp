@@ -6,20 +6,37 @@ namespace netfit::fit {
 namespace {
 
 constexpr double first_radius = 0.08;
-constexpr double longest_axis = 0.2;
 /// In units of the region: how far a step may go, a sample still counts, and an optimum is within.
 constexpr double step_radius = 1.2;
 constexpr double pooling_radius = 1.4;
 constexpr double inner_radius = 0.7;
 /// A round that promises less than this share of the loss has found the floor of a flat valley.
 constexpr double flat_gain = 0.02;
+/// A step that gains more than this share is checked by another round, even if it is short.
+constexpr double modest_gain = 0.1;
 constexpr double least_trust = 0.02;
+constexpr double recovered_trust = 0.6;
 constexpr std::size_t jackknife_groups = 16;
 constexpr std::uint64_t streams_for_each_start = 1'000'000;
 
 /// Weights are relative to a sample of the first level.
 double level_weight(std::size_t level) {
   return std::pow(precision::refine[0] / precision::refine[level], 2);
+}
+
+/// The longest axis along a direction of the unit cube. Wide ranges need a short one for a
+/// quadratic to hold; in narrow ranges that would show nothing but noise.
+double longest_axis(const Space& space, const Vector& position, Vector direction) {
+  constexpr double change_in_logarithm = 0.8;
+  constexpr double relative_change = 0.3;
+  for (std::size_t i = 0; i < direction.size(); ++i) {
+    const study::Range& range = space.range(space.free()[i]);
+    const double width = range.to - range.from;
+    const double value = std::max(std::abs(space.value(space.free()[i], position[i])), 0.1 * width);
+    direction[i] *= range.log ? std::log(range.to / range.from) / change_in_logarithm
+                              : width / (relative_change * value);
+  }
+  return std::clamp(1 / norm(direction), 0.2, 0.6);
 }
 
 Evaluation pilot_at(const Predictor& predictor, const Start& start) {
@@ -109,6 +126,7 @@ bool Refiner::advance(std::size_t level) {
   const auto surface = Surface::regress(region_, samples);
   if (!surface) {
     trust_ /= 2;
+    blocked_ = true;
     region_ = Region::ball(start_.position, trust_ * first_radius);
     return false;
   }
@@ -120,6 +138,7 @@ bool Refiner::advance(std::size_t level) {
   if (there.failed()) {
     // The surface leads where the model fails, so this is no optimum that we can vouch for.
     trust_ /= 2;
+    blocked_ = true;
     reshape(*surface);
     return false;
   }
@@ -127,10 +146,13 @@ bool Refiner::advance(std::size_t level) {
   loss_ = std::pow(norm(surface->residuals(optimum)), 2);
   const double noise = unit_noise_ / level_weight(level);
   const bool smooth = surface->roughness() < 3 * unit_noise_ + 0.1 * loss_ * level_weight(level);
-  const bool inside = norm(region_.local(optimum)) < inner_radius;
-  const bool flat = before - loss_ < flat_gain * loss_ + 0.1 * noise;
+  const bool inside = norm(region_.local(optimum)) < inner_radius &&
+                      before - loss_ < modest_gain * loss_ + 0.3 * noise;
+  // Any slope looks flat in a region that has shrunk.
+  const bool flat = (before - loss_) / trust_ < flat_gain * loss_ + 0.1 * noise;
+  blocked_ = blocked_ && trust_ < recovered_trust;
   // The first region is a mere ball, too small to see along a valley.
-  const bool settled = smooth && rounds_ > 1 && (inside || flat);
+  const bool settled = smooth && !blocked_ && rounds_ > 1 && (inside || flat);
 
   start_.position = optimum;
   start_.best = there;
@@ -147,8 +169,10 @@ void Refiner::reshape(const Surface& surface) {
       {3 * std::sqrt(unit_noise_), 0.7 * std::sqrt(std::fmin(loss_, start_.best.loss)), 1e-6});
   const Stretch stretch = principal_stretch(surface.jacobian(start_.position));
   Vector lengths;
-  for (const double gain : stretch.gains) {
-    lengths.push_back(trust_ * std::min(longest_axis, reach / gain));
+  for (std::size_t i = 0; i < stretch.gains.size(); ++i) {
+    const double longest =
+        longest_axis(predictor_.problem.space, start_.position, stretch.directions.column(i));
+    lengths.push_back(trust_ * std::min(longest, reach / stretch.gains[i]));
   }
   region_ = Region(start_.position, stretch.directions, lengths);
 }

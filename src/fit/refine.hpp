@@ -35,6 +35,9 @@ class Refiner {
   Region region_;
   /// Shrinks the region where a quadratic does not describe it.
   double trust_ = 1;
+  /// Failing points have shrunk the region. Until it has grown back, noise could pass for an
+  /// optimum.
+  bool blocked_ = false;
   std::size_t rounds_ = 0;
   std::size_t groups_ = 0;
   std::vector<Sample> samples_;

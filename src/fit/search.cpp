@@ -17,7 +17,7 @@ constexpr std::size_t usual_finalists = 2;
 constexpr double finalist_separation = 0.15;
 constexpr double rival_loss_ratio = 2;
 /// After a level of refinement, finalists this far behind the leader go no further.
-constexpr double dropped_loss_ratio = 1.3;
+constexpr double dropped_loss_ratio = 2.5;
 
 std::vector<std::size_t> by_loss(const std::vector<Start>& starts) {
   std::vector<std::size_t> order;

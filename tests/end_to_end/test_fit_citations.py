@@ -42,7 +42,10 @@ def test_hep_th_under_mpirun(tmp_path):
     )
     assert found["sum_of_squares"] == pytest.approx(18.028163, rel=1e-7)
     assert found["warnings"] == []
-    assert found["unfitted"]["dead"] > 1
+    bins = rows(netfit("export", tmp_path / "run", "residuals").stdout)
+    dead = [b for b in bins if b["quantity"] == "dead" and float(b["observed"]) > 0]
+    squares = [(float(b["model"]) / float(b["observed"]) - 1) ** 2 for b in dead]
+    assert found["unfitted"]["dead"] == pytest.approx(math.sqrt(sum(squares) / 12))
 
 
 @pytest.mark.parametrize("row", rows((REFERENCE / "histogram-fits.csv").read_text()))

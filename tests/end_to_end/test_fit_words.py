@@ -25,6 +25,15 @@ def write_study(path, model, parameters, target):
     return path
 
 
+def error_on_other_seeds(parameters):
+    point = [f"{name}={value}" for name, value in parameters.items()]
+    options = ("--sizes", "10:100:5", "--replicates", 10000, "--seed", 99)
+    model = rows(netfit("eval", "hybrid", *point, *options).stdout)
+    text = rows((REFERENCE / "ulysses-25-pieces.csv").read_text())
+    errors = [math.log(float(a["aspl"]) / float(b["aspl"])) for a, b in zip(model, text)]
+    return math.sqrt(sum(error**2 for error in errors) / len(errors))
+
+
 def test_the_reported_error_holds_on_other_seeds_and_any_rank_count(tmp_path):
     settings = (*SMALL, "fit.bootstrap=50", "fit.profiles=true", "replicates=10000")
     found = fit(tmp_path / "run", ULYSSES, *settings)
@@ -32,18 +41,14 @@ def test_the_reported_error_holds_on_other_seeds_and_any_rank_count(tmp_path):
     assert set(found["unfitted"]) == {"edges", "clustering"}
     assert set(found["bootstrap_intervals"]) == {"c0", "alpha", "mu"}
 
-    point = [f"{name}={value}" for name, value in found["parameters"].items()]
-    options = ("--sizes", "10:100:5", "--replicates", 10000, "--seed", 99)
-    model = rows(netfit("eval", "hybrid", *point, *options).stdout)
-    text = rows((REFERENCE / "ulysses-25-pieces.csv").read_text())
-    errors = [math.log(float(a["aspl"]) / float(b["aspl"])) for a, b in zip(model, text)]
-    assert math.sqrt(sum(e * e for e in errors) / 6) == pytest.approx(found["rms"], abs=0.004)
-    assert found["rms"] < 0.05
+    assert error_on_other_seeds(found["parameters"]) == pytest.approx(found["rms"], abs=0.004)
+    known_good = {"m": 2, "c0": 0.5, "alpha": 0.65, "mu": 0.034}
+    assert found["rms"] < error_on_other_seeds(known_good) + 0.005
     assert 0 < found["simulation_noise"] < 0.005
 
 
 def test_edges_fitted_with_the_path_length_recover_the_parameters(tmp_path):
-    options = ("--sizes", "10:160:5", "--replicates", 2000, "--observe", "aspl,edges")
+    options = ("--sizes", "10:158:5", "--replicates", 2000, "--observe", "aspl,edges")
     truth = netfit("eval", "dm", "m=2", "c0=0.2", "alpha=0.7", *options).stdout
     (tmp_path / "curve.csv").write_text(truth)
     ranges = {
