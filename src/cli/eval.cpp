@@ -7,10 +7,12 @@
 
 #include "cli/commands.hpp"
 #include "cli/measure.hpp"
+#include "core/collect.hpp"
 #include "core/complain.hpp"
 #include "core/csv_writer.hpp"
 #include "core/numbers.hpp"
 #include "models/words.hpp"
+#include "report/plots.hpp"
 
 namespace netfit::cli {
 namespace modelling {
@@ -18,7 +20,7 @@ namespace {
 
 struct EvalArguments {
   PointArguments point;
-  Option k_max, sizes, replicates, observe, threads;
+  Option k_max, sizes, replicates, observe, threads, plot;
   bool moments = false, roots = false, ratio = false, two_power_law = false, each = false;
 };
 
@@ -117,8 +119,20 @@ std::optional<std::string> settle_sizes(Evaluation& evaluation) {
 
 ExitStatus evaluate(const EvalArguments& given) {
   Evaluation evaluation = evaluation_of(given);
+  if (given.plot) report::check_plot_file(*given.plot);
+  if (given.plot && !given.k_max && !given.sizes)
+    throw InputError("--plot needs a histogram; add --k-max");
+  refuse_if(given.plot && given.k_max && given.each, "--each", "--plot shows one histogram");
   const auto problem = settle_sizes(evaluation);
-  (evaluation.sizes.empty() ? write_solved : write_grown)(evaluation, csv_sink(stdout));
+  Table table;
+  (evaluation.sizes.empty() ? write_solved : write_grown)(
+      evaluation, given.plot ? collect_into(table) : csv_sink(stdout));
+  if (given.plot) {
+    print_csv(table);
+    const Point& point = evaluation.point;
+    report::plot_table(table, point.model->name + ' ' + point.model->describe(point.values),
+                       *given.plot);
+  }
   return problem ? complain(ExitStatus::incomplete, *problem) : ExitStatus::done;
 }
 
@@ -148,6 +162,8 @@ void add_eval(Command& root) {
                    "Word models: any of aspl, edges, diameter, clustering, transitivity, "
                    "max_degree, assortativity; or all; or degrees (aspl,edges)");
   command.flag("--each", given->each, "Print the single replicates instead of their mean");
+  command.optional("--plot", "FILE", given->plot,
+                   "Also plot the curve or histogram, as .svg, .pdf or .png");
   measuring::add_threads_option(command, given->threads);
   command.action([given] { return modelling::evaluate(*given); });
 }

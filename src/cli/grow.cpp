@@ -12,6 +12,7 @@
 #include "core/sizes.hpp"
 #include "models/citations.hpp"
 #include "models/words.hpp"
+#include "report/plots.hpp"
 
 namespace netfit::cli {
 namespace modelling {
@@ -19,7 +20,7 @@ namespace {
 
 struct GrowArguments {
   PointArguments point;
-  Option size, replicate, from;
+  Option size, replicate, from, draw;
 };
 
 /// Numbers between spaces with no header, which is what igraph's and NetworkX's readers take.
@@ -56,6 +57,22 @@ void print_network(const Point& point, std::int64_t size, std::int64_t replicate
   }
 }
 
+void draw_grown(const Point& point, std::int64_t size, std::int64_t replicate,
+                const std::string& file) {
+  report::check_drawing_file(file);
+  require_count("with --draw, --size", std::to_string(size), 2, report::most_nodes_drawn);
+  const Random random = point.stream(replicate);
+  std::vector<graph::Edge> edges;
+  if (point.model->family == models::Family::words) {
+    edges = word_network(*point.model, point.values, random, size);
+  } else {
+    for (const auto link : citation_network(*point.model, point.values, random, size)) {
+      edges.push_back({link.citing, link.cited});
+    }
+  }
+  report::draw_network({static_cast<graph::Node>(size), edges}, {}, file);
+}
+
 ExitStatus grow(const GrowArguments& given) {
   const RunPoint run =
       given.from ? point_of_run(*given.from, given.point) : RunPoint{given.point.point()};
@@ -66,6 +83,7 @@ ExitStatus grow(const GrowArguments& given) {
   const std::int64_t replicate =
       given.replicate ? require_count("--replicate", *given.replicate, 0, run.replicates - 1) : 0;
   if (const auto cause = run.point.refusal(size)) throw InputError(*cause);
+  if (given.draw) draw_grown(run.point, size, replicate, *given.draw);
   print_network(run.point, size, replicate);
   return ExitStatus::done;
 }
@@ -92,6 +110,7 @@ void add_grow(Command& root) {
   command.optional("--replicate", "R", given->replicate, "Which network, counted from 0 (0)");
   command.optional("--from", "DIR", given->from,
                    "The very network that this run used; NAME=VALUE picks a point of a sweep");
+  command.optional("--draw", "FILE", given->draw, "Also draw it, as .svg, .pdf, .png or .gv");
   command.action([given] { return modelling::grow(*given); });
 }
 

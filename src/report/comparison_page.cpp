@@ -127,8 +127,8 @@ class Overlays {
  public:
   explicit Overlays(const Entrants& entrants) {
     for (const auto& entrant : entrants) {
-      if (!entrant.run->target_id.empty())
-        target_colours_.try_emplace(entrant.run->target_id, entrant.colour);
+      const bool drawn = !entrant.run->target_id.empty() && entrant.run->target != "figures";
+      if (drawn) target_colours_.try_emplace(entrant.run->target_id, entrant.colour);
     }
   }
 
@@ -144,17 +144,24 @@ class Overlays {
       if (data) {
         series.mark = Mark::points;
         series.label = std::exchange(data_label, "");
-        if (target_colours_.size() > 1) series.colour = target_colours_.at(entrant.run->target_id);
+        const auto own = target_colours_.find(entrant.run->target_id);
+        if (target_colours_.size() > 1 && own != target_colours_.end()) series.colour = own->second;
       } else {
         series.label = entrant.label;
         series.colour = entrant.colour;
-        if (target_colours_.size() <= 1) series.mark = Mark::joined_points;
       }
       overlay->series.push_back(series);
     }
   }
 
-  const std::vector<Figure>& figures() const { return figures_; }
+  /// With the data on top.
+  std::vector<Figure> figures() {
+    for (auto& figure : figures_) {
+      std::ranges::stable_partition(
+          figure.series, [](const Series& series) { return series.mark != Mark::points; });
+    }
+    return figures_;
+  }
 
  private:
   std::vector<Figure> figures_;

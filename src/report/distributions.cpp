@@ -1,10 +1,11 @@
 #include "report/distributions.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace netfit::report {
 
-std::vector<LogBin> log_binned(const std::map<double, double>& amounts) {
+std::vector<LogBin> log_binned(const Distribution& amounts) {
   constexpr double bins_a_decade = 5;
   constexpr double slack = 1e-9;  // so that an exact power of ten is not rounded up
   std::vector<LogBin> bins{{0, 0}};
@@ -14,12 +15,12 @@ std::vector<LogBin> log_binned(const std::map<double, double>& amounts) {
       const double end = std::ceil(std::pow(10, ++step / bins_a_decade) - slack) - 1;
       if (end > bins.back().to) bins.push_back({bins.back().to + 1, end});
     }
-    bins.back().sum += amount;
+    std::ranges::lower_bound(bins, at, {}, &LogBin::to)->sum += amount;
   }
   return bins;
 }
 
-Figure degree_figure(const Texts& labels, const std::vector<std::map<double, double>>& fractions) {
+Figure degree_figure(const Texts& labels, const std::vector<Distribution>& fractions) {
   Figure figure{.name = "degrees",
                 .title = "Degree distribution",
                 .caption = "At the largest size, averaged over logarithmic bins.",

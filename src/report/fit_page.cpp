@@ -41,7 +41,7 @@ std::vector<Fact> facts_of(const Findings& fit) {
   const auto add = [&](const std::string& name, double value, std::string (*format)(double)) {
     if (!std::isnan(value)) facts.push_back({name, format(value)});
   };
-  add("rms fractional error", fit.rms, percent);
+  add(fit.loss == "log" ? "rms error" : "rms fractional error", fit.rms, percent);
   add("Simulation noise", fit.simulation_noise, percent);
   add(fmt::format("Sum of squares ({})", fit.loss), fit.sum_of_squares, rounded);
   add("Numbers fitted", fit.data_points, rounded);
@@ -77,7 +77,7 @@ Section unfitted_section(const Residuals& residuals, const Findings& fit) {
   }
   if (section.figures.empty()) return section;
   section.figures.push_back(residuals.live_to_dead());
-  section.paragraphs = {"The search never saw these data, so here the model makes a prediction."};
+  section.paragraphs = {"The search did not try to match these, so they test the model."};
   Grid& grid = section.grids.emplace_back(Grid{{"Quantity", "rms fractional error"}});
   for (const auto& [quantity, rms] : fit.unfitted) {
     grid.push_back({capitalised(label_of(quantity)), percent(rms)});

@@ -16,6 +16,8 @@ namespace {
 constexpr int picture_width = 640;
 constexpr int plot_height = 420;
 constexpr int legend_row_height = 20;
+constexpr int legend_gap = 6;
+constexpr int x_axis_height = 66;
 constexpr std::size_t legend_width = 58;  // characters
 constexpr std::size_t longest_legend_entry = 50;
 constexpr std::size_t longest_title = 64;
@@ -159,12 +161,7 @@ std::string heat_settings(const HeatMap& heat, const Frame& frame) {
          "fillstyle solid noborder\n";
 }
 
-struct Legend {
-  int rows = 0;
-  std::size_t columns = 1;
-};
-
-Legend legend_of(const Figure& figure) {
+int legend_rows(const Figure& figure) {
   constexpr std::size_t sample_width = 5;
   std::size_t entries = 0, longest = 0;
   for (const auto& series : figure.series) {
@@ -172,18 +169,25 @@ Legend legend_of(const Figure& figure) {
     longest = std::max(longest, std::min(series.label.size(), longest_legend_entry));
   }
   const std::size_t columns = std::max<std::size_t>(1, legend_width / (longest + sample_width));
-  return {static_cast<int>((entries + columns - 1) / columns), columns};
+  return static_cast<int>((entries + columns - 1) / columns);
 }
 
+int picture_height(int rows) { return plot_height + rows * legend_row_height; }
+
 /// The legend lies under the plot, where it can cover no data.
-std::string series_settings(const Legend& legend, const Frame& frame) {
+std::string series_settings(int rows, const Frame& frame) {
+  const double height = picture_height(rows);
+  const double legend_top = rows * legend_row_height + legend_gap;
   return fmt::format(
       "set grid linetype 1 linewidth 0.6 linecolor \"#e6e6e6\"\n"
-      "set key below left Left reverse samplen 2 spacing 1.1 height 0.4 maxcolumns {0} noenhanced\n"
+      "set bmargin at screen {0:.3f}\n"
+      "set key at screen 0.08,{1:.3f} left top vertical maxrows {2} Left reverse samplen 2 "
+      "noenhanced\n"
       "# An unknown error is drawn as none, and one that leaves the plot ends at its edge.\n"
-      "low(y, end) = end != end ? y : end > {1:.12g} ? end : {1:.12g}\n"
-      "high(y, end) = end != end ? y : end < {2:.12g} ? end : {2:.12g}\n",
-      legend.columns, frame.y.from, frame.y.to);
+      "low(y, end) = end != end ? y : end > {3:.12g} ? end : {3:.12g}\n"
+      "high(y, end) = end != end ? y : end < {4:.12g} ? end : {4:.12g}\n",
+      (legend_top + x_axis_height) / height, legend_top / height, std::max(rows, 1), frame.y.from,
+      frame.y.to);
 }
 
 std::string terminal_for(const std::string& picture, int height) {
@@ -211,16 +215,16 @@ std::string terminal_for(const std::string& picture, int height) {
 std::string gnuplot_script(const Figure& figure, const std::string& data,
                            const std::vector<std::string>& pictures) {
   const Frame frame = frame_of(figure);
-  const Legend legend = legend_of(figure);
+  const int rows = legend_rows(figure);
   std::string script = "# To redraw, run gnuplot on this file from its own folder.\n";
   script += house_style;
   script += fmt::format("data = {}\nset title {} noenhanced\n", gnuplot_string("./" + data),
                         shown(figure.title, longest_title));
   script += axis_commands("x", figure.x, frame.x) + axis_commands("y", figure.y, frame.y);
-  script += figure.heat ? heat_settings(*figure.heat, frame) : series_settings(legend, frame);
+  script += figure.heat ? heat_settings(*figure.heat, frame) : series_settings(rows, frame);
   const auto layers = figure.heat ? heat_layers(*figure.heat) : series_layers(figure);
   for (const auto& picture : pictures) {
-    script += terminal_for(picture, plot_height + legend.rows * legend_row_height);
+    script += terminal_for(picture, picture_height(rows));
     script += &picture == &pictures.front()
                   ? fmt::format("plot {}\n", fmt::join(layers, ", \\\n     "))
                   : "replot\n";

@@ -11,6 +11,9 @@ namespace {
 
 using Pictures = std::map<std::string, std::string>;
 
+/// A name up to this long is not broken at its hyphens.
+constexpr std::size_t longest_name = 32;
+
 std::string element(std::string_view tag, std::string_view text, std::string_view kind = "") {
   if (text.empty()) return "";
   const std::string attribute = kind.empty() ? "" : fmt::format(" class=\"{}\"", kind);
@@ -54,9 +57,13 @@ std::string grid_html(const Grid& grid) {
   for (const auto& row : grid) {
     out += "<tr>";
     for (std::size_t i = 0; i < numbers.size(); ++i) {
+      const std::string text = i < row.size() ? row[i] : "";
+      const bool name = text.size() <= longest_name && text.find(' ') == std::string::npos;
       out += fmt::format("<{0}{1}>{2}</{0}>", &row == &grid.front() ? "th" : "td",
-                         numbers[i] ? " class=\"number\"" : "",
-                         i < row.size() ? html_text(row[i]) : "");
+                         numbers[i] ? " class=\"number\""
+                         : name     ? " class=\"name\""
+                                    : "",
+                         html_text(text));
     }
     out += "</tr>\n";
   }

@@ -90,9 +90,9 @@ void add_single_texts(const Table& table, Figure& figure) {
 Figure largest_degrees(const Table& table) {
   const Numbers size = numbers_in(table, "n"), degree = numbers_in(table, "degree");
   const Numbers fraction = numbers_in(table, "fraction");
-  std::map<double, double> fractions;
+  Distribution fractions;
   for (std::size_t row = 0; row < size.size(); ++row) {
-    if (!(size[row] < size.back())) fractions[degree[row]] = fraction[row];
+    if (!(size[row] < size.back())) fractions.emplace_back(degree[row], fraction[row]);
   }
   return degree_figure({size.empty() ? "" : "N = " + rounded(size.back())}, {fractions});
 }
@@ -104,8 +104,8 @@ Figure histogram_figure(const Table& table) {
     const Column* column = table.find(population);
     if (column == nullptr) continue;
     const Numbers amount = column->as_numbers();
-    std::map<double, double> amounts;
-    for (std::size_t row = 0; row < k.size(); ++row) amounts[k[row]] = amount[row];
+    Distribution amounts;
+    for (std::size_t row = 0; row < k.size(); ++row) amounts.emplace_back(k[row], amount[row]);
     const bool counts = std::holds_alternative<Counts>(column->cells);
     if (counts) figure.y.label = "papers with k citations";
     Series series{label_of(population), counts ? Mark::points : Mark::line,

@@ -153,7 +153,7 @@ Grid Residuals::grid() const {
   Grid grid{{"Figure", "Observed", "Model", "Difference"}};
   for (const auto& datum : data_) {
     grid.push_back({datum.quantity, rounded(datum.observed), rounded(datum.model),
-                    percent(std::round(1e4 * (datum.model / datum.observed - 1)) / 1e4 + 0.0)});
+                    percent(datum.model / datum.observed - 1)});
   }
   return grid;
 }

@@ -33,8 +33,9 @@ Findings findings_in(const YAML::Node& root) {
           .loss = text("loss"),
           .comparison_id = text("comparison_id"),
           .sum_of_squares = number("sum_of_squares"),
-          .rms = number("rms_fractional_error"),
           .simulation_noise = number("simulation_noise"),
+          .rms = number(text("loss") == "log" ? "rms" : "rms_fractional_error"),
+
           .data_points = number("data_points"),
           .free_parameters = number("free_parameters"),
           .papers = number("papers"),

@@ -15,7 +15,8 @@ namespace netfit::report {
 /// What a report shows of fit.yaml.
 struct Findings {
   std::string status, verdict, loss, comparison_id;
-  double sum_of_squares = not_a_number, rms = not_a_number, simulation_noise = not_a_number;
+  double sum_of_squares = not_a_number, simulation_noise = not_a_number;
+  double rms = not_a_number;  ///< as a fraction of the data, whatever the loss
   double data_points = not_a_number, free_parameters = not_a_number, papers = not_a_number;
   double aic = not_a_number, bic = not_a_number;
   std::map<std::string, double> unfitted;

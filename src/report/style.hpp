@@ -27,11 +27,11 @@ dt { color: var(--soft); font-size: 0.8rem; }
 dd { margin: 0; font-size: 1.3rem; font-weight: 600; }
 .grid { margin: 0.8rem 0 1.2rem; overflow-x: auto; }
 table { border-collapse: collapse; font-size: 0.92rem; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.35rem 0.8rem; text-align: left; vertical-align: top;
+th, td { padding: 0.35rem 0.6rem; text-align: left; vertical-align: top;
          border-bottom: 1px solid var(--rule); }
 th { color: var(--soft); font-size: 0.8rem; vertical-align: bottom; border-color: var(--soft); }
 .number { text-align: right; }
-td.number { white-space: nowrap; }
+td.number, .name { white-space: nowrap; }
 .figures { display: flex; flex-wrap: wrap; gap: 1.6rem 2rem; margin-top: 1rem; }
 figure { width: calc(50% - 1rem); margin: 0; break-inside: avoid; }
 figure.network { width: calc((100% - 4.1rem) / 3); }

@@ -80,7 +80,7 @@ Figure swept_degrees(const Run& run, const Survey& survey) {
   if (survey.sizes.empty()) return {};
   const bool few = survey.points == survey.first_points.size();
   const std::vector<Point> points = few ? survey.first_points : std::vector<Point>{survey.leader};
-  std::vector<std::map<double, double>> fractions(points.size());
+  std::vector<Distribution> fractions(points.size());
   run.stream("degrees", {}, [&](const Table& chunk) {
     std::vector<Numbers> columns;
     for (const auto& dimension : survey.dimensions)
@@ -94,7 +94,10 @@ Figure swept_degrees(const Run& run, const Survey& survey) {
         });
       });
       if (size[row] != survey.sizes.back() || found == points.end()) continue;
-      fractions[found - points.begin()][degree[row]] = fraction[row];
+      Distribution& known = fractions[found - points.begin()];
+      // A design can list a point twice; its degrees then start again.
+      if (known.empty() || degree[row] > known.back().first)
+        known.emplace_back(degree[row], fraction[row]);
     }
   });
   Texts labels;

@@ -56,6 +56,7 @@ std::string rounded(double value) {
 
 std::string percent(double fraction) {
   if (!std::isfinite(fraction)) return rounded(fraction);
+  if (std::abs(fraction) < 1e-6) return "0%";
   return (std::abs(fraction) < 1 ? fmt::format("{:.3g}", 100 * fraction)
                                  : with_commas(100 * fraction)) +
          '%';

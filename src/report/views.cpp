@@ -15,7 +15,8 @@ constexpr std::size_t most_curves = 6;
 constexpr std::size_t most_marked_points = 30;
 /// A scattered design gets bins that hold about this many points.
 constexpr double points_a_heat_cell = 3;
-constexpr std::size_t points_a_curve_bin = 16;
+constexpr double points_a_pooled_heat_cell = 20;  // other parameters vary within it
+constexpr std::size_t points_a_curve_bin = 40;
 
 using Places = std::vector<std::uint32_t>;
 using Cells = std::vector<Cell>;
@@ -153,10 +154,10 @@ View parameter_view(const Survey& survey, std::size_t dimension) {
 }
 
 View heat_view(const Survey& survey, std::size_t across, std::size_t up) {
-  const auto side =
-      static_cast<std::size_t>(std::sqrt(static_cast<double>(survey.points) / points_a_heat_cell));
+  const double each = survey.dimensions.size() > 2 ? points_a_pooled_heat_cell : points_a_heat_cell;
+  const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(survey.points) / each));
   const std::size_t most =
-      survey.grid ? most_heat_bins : std::clamp<std::size_t>(side, 2, most_heat_bins);
+      survey.grid ? most_heat_bins : std::clamp<std::size_t>(side, 3, most_heat_bins);
   const Dimension &x = survey.dimensions[across], &y = survey.dimensions[up];
   const Bins columns(x, most), rows(y, most);
   const auto place = [&survey, across, up, columns, rows](const Chunk& chunk, Places& places) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/collect.hpp"
 #include "core/error.hpp"
 #include "core/numbers.hpp"
 #include "core/suggest.hpp"
@@ -191,20 +192,7 @@ void ResultsFile::read(const std::string& table, const std::vector<std::string>&
 
 Table ResultsFile::read(const std::string& table) const {
   Table whole;
-  read(table, [&](const Table& chunk) {
-    if (whole.columns.empty()) {
-      whole = chunk;
-      return;
-    }
-    for (std::size_t i = 0; i < chunk.columns.size(); ++i) {
-      std::visit(
-          [&]<class Cells>(Cells& cells) {
-            const auto& more = std::get<Cells>(chunk.columns[i].cells);
-            cells.insert(cells.end(), more.begin(), more.end());
-          },
-          whole.columns[i].cells);
-    }
-  });
+  read(table, collect_into(whole));
   return whole;
 }
 

@@ -181,8 +181,8 @@ TEST_CASE("runs without tables get a report") {
 }
 
 TEST_CASE("logarithmic bins have the edges of a fit's bins and lose nothing") {
-  std::map<double, double> amounts;
-  for (int k = 0; k < 159; ++k) amounts[k] = 2;
+  Distribution amounts;
+  for (int k = 0; k < 159; ++k) amounts.emplace_back(7 * k % 159, 2);
   Numbers edges;
   for (const auto& bin : log_binned(amounts)) {
     edges.push_back(bin.from);
