@@ -30,6 +30,10 @@ endif()
 include(cmake/modules.cmake)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # Keeps fmt::format in <fmt/core.h>, which before fmt 11 is far quicker to compile than format.h.
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
 
 foreach(module core graph models data loss store study engine sweep fit report cli)
   add_subdirectory(src/${module})

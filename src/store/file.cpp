@@ -115,8 +115,8 @@ std::size_t File::read(std::uint64_t offset, std::span<char> into) const {
 std::uint64_t File::fingerprint() const {
   std::string piece(fingerprint_piece, '\0');
   std::uint64_t checksum = 0;
-  for (std::uint64_t offset = 0; const auto count = read(offset, piece); offset += count) {
-    checksum = hash_bytes({piece.data(), count}, checksum);
+  for (std::uint64_t offset = 0, end = size(); offset < end; offset += piece.size()) {
+    checksum = hash_bytes({piece.data(), read(offset, piece)}, checksum);
   }
   return checksum;
 }

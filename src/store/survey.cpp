@@ -59,15 +59,12 @@ void Survey::check_spare(const std::filesystem::path& folder) {
 
 /// The journal's last manifest holds, unless damage after it may have swallowed a later one.
 void Survey::choose_manifest() {
-  const Journal::Found& found = journal.found();
-  if (found.manifest && journal_fault.empty()) {
-    manifest = found.manifest;
-  } else if (spare_manifest) {
+  manifest = journal.found().manifest;
+  if (manifest && journal_fault.empty()) return;
+  if (spare_manifest) {
     manifest = spare_manifest;
   } else if (checkpoint && checkpoint->study && checkpoint->attachments == 0) {
     manifest = Manifest{*checkpoint->study};
-  } else {
-    manifest = found.manifest;
   }
 }
 
