@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "models/growth.hpp"
 
@@ -11,78 +12,97 @@ namespace netfit::models {
 namespace {
 
 struct PlannedStep {
-  bool chain = false;
+  std::uint64_t t = 0;
   std::uint64_t inner_edges = 0;
-  std::optional<Random> random;  ///< of its own, unless it is a chain step
+  std::optional<Random> random;  ///< its own stream; none for a chain step
 };
 
-/// Decides the steps in turn. Every step takes two numbers from the stream, whatever it does with
-/// them, so nearby parameter values stay in step on one stream and give similar networks.
-class StepPlanner {
+/// One network of the rule as it grows.
+class Stepper {
  public:
-  void start(const AcceleratedGrowth& rule, Random random) {
-    chain_chance_.set(rule.p0, -rule.mu);
-    inner_edges_.set(rule.c0, rule.alpha);
-    random_ = random;
-    t_ = 0;
+  Stepper(const AcceleratedGrowth& rule, Random random, Growth& growth)
+      : growth_(growth),
+        links_(static_cast<graph::Node>(rule.m)),
+        rewires_(rule.r0 > 0),
+        random_(random) {
+    laws_.chain_chance.set(rule.p0, -rule.mu);
+    laws_.inner_edges.set(rule.c0, rule.alpha);
+    laws_.moves.set(rule.r0, rule.rho);
+  }
+
+  /// Every step takes two numbers from the stream, whatever it does with them, so nearby parameter
+  /// values stay in step on one stream and give similar networks.
+  PlannedStep plan() {
+    PlannedStep step{.t = ++planned_};
+    const bool chain = random_.uniform() < laws_.chain_chance(step.t);
+    const std::uint64_t key = random_.next();
+    if (!chain) {
+      step.inner_edges =
+          round_at_random(laws_.inner_edges(step.t), step.random.emplace(key).uniform());
+    }
+    return step;
+  }
+
+  void take(PlannedStep& step) {
+    graph::GrowingGraph& network = growth_.network;
+    const bool after_chain = std::exchange(after_chain_, !step.random);
+    if (!step.random) {
+      const graph::Node node = network.add_node();
+      network.link(node, node - 1);
+      return;
+    }
+    Random& random = *step.random;
+    network.attach_node(links_, after_chain, random);
+    if (step.inner_edges > 0) growth_.pairs.add_edges(network, step.inner_edges, random);
+    if (!rewires_) return;
+    growth_.pairs.rewire(network, round_at_random(laws_.moves(step.t), random.uniform()), random);
   }
 
   /// In a network too large for the cache, a new node would wait for each neighbour that it reads.
   /// So many steps are planned together, and their neighbours fetched meanwhile.
-  std::span<PlannedStep> plan(const graph::GrowingGraph& network, graph::Node links) {
-    constexpr std::uint64_t cached_edges = 1 << 15;
-    std::uint64_t edges = network.edges().size();
-    if (edges < cached_edges) {
-      plan_step(steps_.front());
-      return std::span(steps_).first(1);
+  void take_batch() {
+    std::array<PlannedStep, 64> steps;
+    std::uint64_t edges = growth_.network.edges().size();
+    for (PlannedStep& step : steps) {
+      step = plan();
+      if (step.random) growth_.network.prefetch_attachment(links_, edges, *step.random);
+      edges += step.random ? links_ + step.inner_edges : 1;
     }
-    for (PlannedStep& step : steps_) {
-      plan_step(step);
-      if (!step.chain) network.prefetch_attachment(links, edges, *step.random);
-      edges += step.chain ? 1 : links + step.inner_edges;
+    for (PlannedStep& step : steps) {
+      if (growth_.continues()) take(step);
     }
-    return steps_;
   }
 
  private:
-  void plan_step(PlannedStep& step) {
-    step.chain = random_.uniform() < chain_chance_(++t_);
-    const std::uint64_t key = random_.next();
-    if (step.chain) return;
-    step.inner_edges = round_at_random(inner_edges_(t_), step.random.emplace(key).uniform());
+  struct Laws {
+    PowerLaw chain_chance, inner_edges, moves;
+  };
+  static Laws& laws_of_this_thread() {
+    thread_local Laws laws;
+    return laws;
   }
 
-  PowerLaw chain_chance_, inner_edges_;
-  Random random_{0};
-  std::uint64_t t_ = 0;
-  std::array<PlannedStep, 64> steps_;
+  Laws& laws_ = laws_of_this_thread();
+  Growth& growth_;
+  const graph::Node links_;
+  const bool rewires_;
+  Random random_;
+  std::uint64_t planned_ = 0;
+  bool after_chain_ = false;
 };
 
 }  // namespace
 
-void AcceleratedGrowth::grow(Random random, Growth& growth) const {
-  thread_local StepPlanner planner;
-  thread_local PowerLaw moves;
-  planner.start(*this, random);
-  moves.set(r0, rho);
-  graph::GrowingGraph& network = growth.network;
+// Inlining the steps keeps the stream in registers, which small networks gain most from.
+[[gnu::flatten]] void AcceleratedGrowth::grow(Random random, Growth& growth) const {
+  constexpr std::uint64_t cached_edges = 1 << 15;
+  Stepper stepper(*this, random, growth);
   growth.seed_chain(n0);
-  const auto links = static_cast<graph::Node>(m);
-  std::span<PlannedStep> planned;
-  bool after_chain = false;
-  for (std::uint64_t t = 1; growth.continues(); ++t, planned = planned.subspan(1)) {
-    if (planned.empty()) planned = planner.plan(network, links);
-    auto& [chain, inner_edges, step] = planned.front();
-    if (chain) {
-      const graph::Node node = network.add_node();
-      network.link(node, node - 1);
-    } else {
-      network.attach_node(links, after_chain, *step);
-      if (inner_edges > 0) growth.pairs.add_edges(network, inner_edges, *step);
-      if (r0 > 0) growth.pairs.rewire(network, round_at_random(moves(t), step->uniform()), *step);
-    }
-    after_chain = chain;
+  while (growth.network.edges().size() < cached_edges && growth.continues()) {
+    PlannedStep step = stepper.plan();
+    stepper.take(step);
   }
+  while (growth.continues()) stepper.take_batch();
 }
 
 /// Eq. 5, summed over spans of steps that lengthen geometrically, and held below the complete
