@@ -1,5 +1,9 @@
 // Boost.MPI's own serialised messages advance only while both ends wait, and waiting spins.
 // So these are plain arrays of bytes, probed for their size and moved without blocking.
+
+// Boost defines it again, in other words than the build does.
+#undef OMPI_SKIP_MPICXX
+
 #include <algorithm>
 #include <boost/mpi/communicator.hpp>
 #include <boost/mpi/environment.hpp>

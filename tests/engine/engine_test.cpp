@@ -28,7 +28,7 @@ class Gate {
   void open() {
     if (!opened_.exchange(true)) promise_.set_value();
   }
-  EvaluatorFactory holding(std::function<bool(double)> held) const {
+  EvaluatorFactory holding(const std::function<bool(double)>& held) const {
     return [held, opened = future_](const std::string&) -> Evaluator {
       return [held, opened](Row task, std::vector<double>&) {
         if (held(task[0])) opened.wait();
@@ -123,7 +123,7 @@ TEST_CASE("hundreds of sources get their own evaluators, which do not pile up") 
     REQUIRE(sources[i].each_came_back_once());
     for (const auto& [task, result] : sources[i].results) {
       REQUIRE(result[0] == static_cast<double>(i));
-      REQUIRE(result[1] < count / 2);
+      REQUIRE(result[1] < 0.5 * count);
     }
   }
   CHECK(alive.use_count() == 1);

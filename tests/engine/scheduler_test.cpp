@@ -86,12 +86,13 @@ TEST_CASE("a small burst of longer tasks is spread over all idle workers") {
 
 TEST_CASE("searches go first and in turns, then sweeps one after the other") {
   std::deque<TimedSource> sources;
-  std::vector<TaskSource*> pointers;
-  for (int i = 0; i < 4; ++i) pointers.push_back(&sources.emplace_back(2, all_taking(1)));
+  std::vector<TaskSource*> pointers(4);
+  for (auto& pointer : pointers) pointer = &sources.emplace_back(2, all_taking(1));
   sources[1].open_ended = sources[3].open_ended = true;
   SimulatedCluster cluster(Tuning(1, 1), {}, pointers);
   cluster.run();
   std::vector<std::size_t> order;
+  order.reserve(cluster.dealt.size());
   for (const auto& dealt : cluster.dealt) order.push_back(dealt.source);
   CHECK(order == std::vector<std::size_t>{1, 3, 1, 3, 0, 0, 2, 2});
 }
