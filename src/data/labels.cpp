@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/sizes.hpp"
+#include "data/huge_pages.hpp"
 
 namespace netfit::data {
 namespace {
@@ -61,7 +62,7 @@ graph::Node Labels::add(std::string_view label) {
 }
 
 void Labels::grow() {
-  const auto old = std::exchange(slots_, std::vector<Slot>(std::size_t{1} << ++bits_));
+  const auto old = std::exchange(slots_, on_huge_pages<Slot>(std::size_t{1} << ++bits_));
   for (const Slot& slot : old) {
     if (slot.node == vacant) continue;
     std::size_t at = home_of(slot.key);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "data/huge_pages.hpp"
 
 namespace netfit::data {
 
@@ -21,7 +22,7 @@ std::vector<bool> first_occurrences(std::span<const graph::Edge> links, graph::N
   for (std::uint32_t index = 0; index < links.size(); ++index) {
     sorted[next[links[index].from]++] = index;
   }
-  std::vector<graph::Node> last_reached_from(nodes, nodes);
+  auto last_reached_from = on_huge_pages(nodes, nodes);
   std::vector<bool> first(links.size(), true);
   for (const std::uint32_t index : sorted) {
     const auto [from, to] = links[index];

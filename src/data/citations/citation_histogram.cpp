@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "data/citations/citations.hpp"
+#include "data/huge_pages.hpp"
 #include "data/repeats.hpp"
 
 namespace netfit::data {
@@ -75,6 +76,7 @@ void select_papers(CitationNetwork& network, CitationWindow window, Notes& notes
 }
 
 struct Citations {
+  Day day = undated;  ///< of the cited paper, here to share a cache line
   std::uint32_t count = 0;
   bool live = false;
 };
@@ -90,11 +92,12 @@ std::vector<Citations> count_citations(CitationNetwork& network, Day live_since,
   });
   const auto papers = static_cast<graph::Node>(network.dates.size());
   const std::size_t repeats = remove_repeats(network.links, papers);
-  std::vector<Citations> citations(papers);
+  auto citations = on_huge_pages<Citations>(papers);
+  for (graph::Node paper = 0; paper < papers; ++paper) citations[paper].day = network.dates[paper];
   for (const auto [citing, cited] : network.links) {
     ++citations[cited].count;
     citations[cited].live |= network.dates[citing] >= live_since;
-    forward += network.dates[cited] > network.dates[citing] ? 1 : 0;
+    forward += citations[cited].day > network.dates[citing] ? 1 : 0;
   }
   notes.push_back(
       fmt::format("links: kept {}, {} of them to a later-dated paper{}\n  dropped {} "
