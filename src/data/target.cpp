@@ -99,7 +99,7 @@ void check_given_names(const TableReader& table, const Header& names) {
 
 Meanings choose_meanings(const TableReader& table) {
   const Header& header = table.layout().header;
-  const Meanings curve = as_curve(header), histogram = as_histogram(header);
+  Meanings curve = as_curve(header), histogram = as_histogram(header);
   if (curve.empty() && histogram.empty()) {
     const std::string shown = excerpt(fmt::format("{}", fmt::join(header, ", ")));
     table.refuse_header(fmt::format(

@@ -66,7 +66,7 @@ bool lies_among_data(const SampleRows& rows, std::size_t at, const TableKind& ki
     return true;
   }
   if (kind.numeric || at == 0 || rows[at].after_gap) return false;
-  return rows[at - 1].filled == rows[at].filled && !(at + 1 < rows.size() && rows[at + 1].digits);
+  return rows[at - 1].filled == rows[at].filled && (at + 1 == rows.size() || !rows[at + 1].digits);
 }
 
 void take_header(Layout& layout, const SampleRow& row, const std::vector<SampleLine>& sample) {
