@@ -8,9 +8,11 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <sstream>
+#include <utility>
 
 #include "data/input_file.hpp"
 
@@ -29,7 +31,12 @@ class TreeBuilder : public YAML::EventHandler {
     return {start_.source, start_.line + (numbered ? mark.line : 0)};
   }
 
-  void OnDocumentStart(const YAML::Mark&) override {}
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    // At a stray comma, yaml-cpp would find empty documents without end.
+    if (std::exchange(document_start_, mark.pos) == mark.pos) {
+      place_of(mark).refuse("not valid YAML; remove the stray comma or bracket");
+    }
+  }
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     attach(fresh(Node::Kind::empty, mark), anchor);
@@ -136,9 +143,11 @@ class TreeBuilder : public YAML::EventHandler {
   std::vector<Collection> open_;
   std::map<YAML::anchor_t, Node> anchored_;
   std::size_t values_ = 0, bytes_ = 0;
+  std::optional<int> document_start_;
 };
 
 const char* syntax_remedy(const std::string& yaml) {
+  if (yaml.find("\u00a0") != std::string::npos) return "replace no-break spaces with plain ones";
   const bool tabs = yaml.starts_with('\t') || yaml.find("\n\t") != std::string::npos;
   return tabs ? "indent with spaces, not tabs"
               : "check the indentation, brackets and quotes, and the space after each colon";
@@ -146,7 +155,9 @@ const char* syntax_remedy(const std::string& yaml) {
 
 }  // namespace
 
-Node parse_document(const std::string& yaml, const Place& start) {
+Node parse_document(std::string yaml, const Place& start) {
+  // yaml-cpp takes no carriage return alone for the end of a line.
+  if (yaml.find('\n') == std::string::npos) std::ranges::replace(yaml, '\r', '\n');
   TreeBuilder builder(start);
   std::istringstream stream(yaml);
   try {

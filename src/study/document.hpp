@@ -33,7 +33,7 @@ struct Node {
 };
 
 /// One YAML document within the limits above. With `start.line` 0, every place is `start`.
-Node parse_document(const std::string& yaml, const Place& start);
+Node parse_document(std::string yaml, const Place& start);
 
 /// Applies `KEY=VALUE` to a map. The value `null` removes the key.
 void apply_override(Node& root, const std::string& assignment);

@@ -57,6 +57,7 @@ TEST_CASE("numbers, names and files are read as people type them") {
   for (const std::string yaml : {
            "\xef\xbb\xbf---\r\nModel: DM\r\nparameters:\r\n  C0: .1 # weak\r\n  α: '5e-1'\r\n"
            "sizes: 10, 20\r\n...\r\n",
+           "# old\rmodel: dm\rparameters: {c0: 0.1, alpha: 0.5}\rsizes: [10, 20]\r",
            R"({"model": "dm", "parameters": {"c0": [0.1], "alpha": 0.5}, "sizes": [10, 2e1]})",
            "model: dm\nparameters: {c0: 0.1, alpha: 0.5}\nsizes: [&ten 10, 20]\nreplicates: *ten",
        }) {
@@ -71,6 +72,7 @@ TEST_CASE("a fault is refused with its line and its remedy") {
   const std::vector<std::tuple<std::string, int, std::string>> faults{
       {"", 1, "the file is empty"},
       {"k,live\n1,2\n", 1, "not a study"},
+      {",\n", 1, "stray comma"},
       {"seed: 1\n", 1, "model is missing"},
       {"\nmodel: hybird\n", 2, "did you mean 'hybrid'"},
       {words + "replicate: 3\n", 4, "did you mean 'replicates'"},
