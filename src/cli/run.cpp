@@ -1,6 +1,7 @@
 // The commands `run` and `resume`. Every rank parses the command line; rank 0 alone does the rest.
 #include "cli/campaign.hpp"
 #include "cli/commands.hpp"
+#include "cli/destination.hpp"
 #include "cli/studies.hpp"
 #include "core/build_info.hpp"
 #include "core/durations.hpp"
@@ -18,7 +19,8 @@ constexpr std::int64_t most_threads = 4096;
 struct Arguments {
   StudyFiles studies;
   std::vector<std::string> checkpoints;
-  std::optional<std::string> out, results, threads, time_limit;
+  Destination destination;
+  std::optional<std::string> threads, time_limit;
   bool no_report = false;
 };
 
@@ -36,21 +38,16 @@ engine::Options engine_options(const Arguments& arguments) {
     options.threads =
         static_cast<int>(require_count("--threads", *arguments.threads, 1, most_threads));
   }
-  if (arguments.time_limit)
+  if (arguments.time_limit) {
     options.time_limit = parse_duration("--time-limit", *arguments.time_limit);
+  }
   return options;
 }
 
 void add_studies(const Arguments& arguments, Campaign& campaign) {
-  if (arguments.out && arguments.results) throw InputError("give --out or --results, not both");
-  if (arguments.out && arguments.studies.files.size() > 1) {
-    throw InputError("--out names the folder of a single study; for several, use --results");
-  }
-  if (arguments.out == "" || arguments.results == "")
-    throw InputError("the folder's name is empty");
-  const std::filesystem::path root = arguments.results.value_or("results");
+  arguments.destination.check(arguments.studies.files.size());
   for (auto& study : arguments.studies.load()) {
-    const auto folder = arguments.out ? std::filesystem::path(*arguments.out) : root / study.name;
+    const auto folder = arguments.destination.folder_of(study.name);
     campaign.add(folder, std::move(study));
   }
 }
@@ -85,9 +82,7 @@ void add_run(Command& root) {
                       "mpirun -n 2 netfit run fitting/hep-th.yaml\n"
                       "netfit run sweeps/hybrid.yaml --set replicates=100 --time-limit 90m");
   arguments->studies.add_to(run);
-  run.optional("--out", "DIR", arguments->out, "The folder of a single study");
-  run.optional("--results", "ROOT", arguments->results,
-               "Put each study in ROOT/<its name> (default: results)");
+  arguments->destination.add_to(run);
   running::add_engine_options(run, *arguments);
   run.action([arguments] { return running::launch(*arguments); });
 }
