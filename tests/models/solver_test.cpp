@@ -47,7 +47,8 @@ double worst_error(std::span<const double> values, std::span<const double> expec
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (values[i] < 1e-280 && expected[i] < 1e-280) continue;
     const double error = testing::relative_error(values[i], expected[i]);
-    worst = std::isnan(error) ? infinity : std::max(worst, error);
+    if (std::isnan(error)) return infinity;
+    worst = std::max(worst, error);
   }
   return worst;
 }
@@ -61,8 +62,8 @@ TEST_CASE("every bin has full relative accuracy, however it is cut") {
         solving::wide_point(random, trial % 2 == 0 ? 1 : testing::log_uniform(random, 0.05, 8));
     std::vector<std::int64_t> bounds{0};
     while (bounds.back() < (trial < 2 ? 1'000'000 : 20'000)) {
-      bounds.push_back(bounds.back() + 1 +
-                       random.below(random.below(3) == 0 ? 20 : 2 * bounds.back() + 2));
+      const std::uint64_t gap = random.below(random.below(3) == 0 ? 20 : 2 * bounds.back() + 2);
+      bounds.push_back(bounds.back() + 1 + static_cast<std::int64_t>(gap));
     }
     BinnedPapers papers;
     solve_bins(point.model, point.values, bounds, papers);
