@@ -3,5 +3,5 @@ model: simon-heaps
 parameters: {mu: 0.075}
 sizes: {from: 10, to: 30000, per_decade: 5}
 observe: [aspl, edges, max_degree]
-replicates: 100
+replicates: 40
 seed: 1

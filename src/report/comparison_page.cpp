@@ -66,20 +66,22 @@ std::string fitted_values(const Run& run) {
 Section fits_section(const std::vector<Entrants>& leagues) {
   Section section{"Fits"};
   Grid grid{{"Run", "Group", "Model", "Target", "Status", "Loss", "Sum of squares", "rms error",
-             "AIC", "BIC", "Parameters"}};
-  Grid unfitted{{"Run", "Not fitted", "rms error"}};
+             "AIC", "BIC"}};
+  Grid values{{"Run", "Parameters", "rms error of what was not fitted"}};
   for (const auto& league : leagues) {
     for (const auto& [run, label, colour] : league) {
       const Findings& fit = *run->fit;
       grid.push_back({label, std::to_string(&league - leagues.data() + 1), run->model, run->target,
                       fit.status, fit.loss, rounded(fit.sum_of_squares), percent(fit.rms),
-                      rounded(fit.aic), rounded(fit.bic), fitted_values(*run)});
+                      rounded(fit.aic), rounded(fit.bic)});
+      std::string unfitted;
       for (const auto& [quantity, rms] : fit.unfitted) {
-        unfitted.push_back({label, label_of(quantity), percent(rms)});
+        unfitted += fmt::format("{}{} {}", unfitted.empty() ? "" : ", ", quantity, percent(rms));
       }
+      values.push_back({label, fitted_values(*run), unfitted});
     }
   }
-  section.grids = {grid, unfitted};
+  section.grids = {grid, values};
   if (leagues.size() > 1) {
     section.paragraphs = {
         "Sums of squares, AIC and BIC compare only within a group: its runs fitted the "

@@ -35,13 +35,13 @@ std::string graphviz_source(graph::NetworkView network, std::span<const std::str
   for (const auto& edge : network.edges) ++degrees[edge.from], ++degrees[edge.to];
   const auto hubs = hubs_of(degrees);
   const bool small = network.nodes <= small_network;
-  const double unit = std::min(1.0, std::sqrt(60.0 / network.nodes));
+  const double unit = std::min(1.0, std::pow(60.0 / network.nodes, 0.42));
 
-  // The layout is stretched to a wide page, so that marks have known sizes; dpi then shrinks it.
+  // The layout is stretched to a wide page, so that marks have known sizes.
   std::string source = fmt::format(
       "graph network {{\n"
       "  graph [layout={}, start=1, overlap=true, outputorder=edgesfirst, size=\"24,24!\", "
-      "ratio=fill, dpi=40, pad=0.5, bgcolor=white, forcelabels=false]\n"
+      "ratio=fill, pad=0.5, bgcolor=white, forcelabels=false]\n"
       "  node [shape=circle, fixedsize=shape, label=\"\", style=filled, penwidth=0, "
       "fillcolor=\"#0072b2\", fontname=\"sans-serif\", fontsize={:.3g}]\n"
       "  edge [color=\"#8c96a0{}\", penwidth={:.3g}]\n",
@@ -67,6 +67,7 @@ void run_graphviz(const std::filesystem::path& source,
                   const std::vector<std::filesystem::path>& pictures) {
   std::vector<std::string> command{"dot", std::filesystem::absolute(source)};
   for (const auto& picture : pictures) {
+    if (picture.extension() == ".png") command.emplace_back("-Gdpi=50");
     command.push_back("-T" + picture.extension().string().substr(1));
     command.push_back("-o" + std::filesystem::absolute(picture).string());
   }

@@ -16,7 +16,6 @@ constexpr std::size_t most_marked_points = 30;
 /// A scattered design gets bins that hold about this many points.
 constexpr double points_a_heat_cell = 3;
 constexpr double points_a_pooled_heat_cell = 20;  // other parameters vary within it
-constexpr std::size_t points_a_curve_bin = 40;
 
 using Places = std::vector<std::uint32_t>;
 using Cells = std::vector<Cell>;
@@ -127,9 +126,11 @@ View parameter_view(const Survey& survey, std::size_t dimension) {
   const Dimension& along = survey.dimensions[dimension];
   const bool each_value =
       survey.grid || survey.dimensions.size() == 1 || survey.points <= most_marked_points;
+  // More points buy both finer bins and fuller ones.
+  const auto scattered_bins =
+      static_cast<std::size_t>(std::cbrt(static_cast<double>(survey.points)));
   const Bins bins(along, each_value ? most_curve_bins
-                                    : std::clamp(survey.points / points_a_curve_bin, most_curves,
-                                                 most_curve_bins));
+                                    : std::clamp(scattered_bins, most_curves, most_curve_bins));
   const auto place = [&survey, dimension, bins](const Chunk& chunk, Places& places) {
     for (std::size_t row = 0; row < chunk.rows(); ++row) {
       if (!at_largest_size(survey, chunk, row)) continue;

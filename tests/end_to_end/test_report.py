@@ -1,0 +1,165 @@
+"""Reports and pictures, as a user gets them."""
+
+import re
+import shutil
+import urllib.parse
+import xml.etree.ElementTree as xml
+from html.parser import HTMLParser
+
+import pytest
+from support import ROOT, netfit, rows
+
+AWKWARD = "=1+1 \"a\" 'b' `touch ran` $(touch ran) <script>x<script> @c_d^e"
+SWEEP = (
+    "model: dm\nparameters: {c0: [0.01, 0.1], alpha: [0.5, 1]}\nsizes: [20, 50]\nreplicates: 3\n"
+)
+
+
+class Page(HTMLParser):
+    def __init__(self, file):
+        super().__init__()
+        self.tags, self.sources, self.links, self.text = set(), [], [], ""
+        self.feed(file.read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.sources += [value for name, value in attributes if name == "src"]
+        self.links += [value for name, value in attributes if (tag, name) == ("a", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def words_in(svg):
+    return " ".join(xml.fromstring(svg).itertext())
+
+
+def checked_page(folder):
+    """Every picture is well-formed and inside the page, and every link leads to a file."""
+    page = Page(folder / "report.html")
+    assert not page.tags & {"script", "iframe", "object"}
+    assert page.sources and "Not drawn:" not in page.text
+    for source in page.sources:
+        assert source.startswith("data:image/svg+xml,")
+        assert xml.fromstring(urllib.parse.unquote(source.partition(",")[2])).tag.endswith("svg")
+    for link in page.links:
+        assert (folder / link).stat().st_size > 0
+    return page
+
+
+@pytest.fixture
+def study(tmp_path):
+    (tmp_path / "small.yaml").write_text(SWEEP)
+    return tmp_path / "small.yaml"
+
+
+def test_a_fit_ends_with_its_verdict_parameters_and_figures(tmp_path):
+    extras = ["--set", "fit.profiles=true", "--set", "fit.bootstrap=20"]
+    done = netfit("run", ROOT / "fitting/hep-th.yaml", "--out", tmp_path, *extras, ranks=2)
+    assert done.stderr.count("report.html") == 1
+    text = checked_page(tmp_path).text
+    assert text.index("converged") < text.index("61.45") < text.index("Data and model")
+    names = {file.stem for file in (tmp_path / "figures").glob("*.pdf")}
+    assert names >= {"live", "dead", "residuals", "correlations", "profile-a", "bootstrap-k0"}
+    assert "convergence-polish" in names
+    drawn = rows((tmp_path / "figures/live.csv").read_text())
+    assert [row["y"] for row in drawn if row["series"] == "data, fitted"][:2] == ["553", "452"]
+
+
+def test_a_heat_map_holds_the_numbers_of_the_summary(study, tmp_path):
+    netfit("run", study, cwd=tmp_path)
+    run = tmp_path / "results/small"
+    checked_page(run)
+    summary = [row for row in rows(netfit("export", run).stdout) if row["n"] == "50"]
+    cells = rows((run / "figures/aspl-over-c0-alpha.csv").read_text())
+    assert {(row["c0"], row["alpha"], row["aspl"]) for row in summary} == {
+        (cell["x"], cell["y"], cell["value"]) for cell in cells
+    }
+
+
+def test_names_stay_text(study, tmp_path):
+    awkward = shutil.copy(study, tmp_path / f"{AWKWARD}.yaml")
+    netfit("run", study, awkward, cwd=tmp_path)
+    assert AWKWARD in checked_page(tmp_path / "results" / AWKWARD).text
+    netfit("report", "results/small", f"results/{AWKWARD}", cwd=tmp_path)
+    assert AWKWARD in checked_page(tmp_path / "comparison").text
+    drawn = words_in((tmp_path / "comparison/figures/aspl.svg").read_bytes())
+    assert AWKWARD[:22] in drawn and AWKWARD[-22:] in drawn
+    labels = {row["series"] for row in rows((tmp_path / "comparison/figures/aspl.csv").read_text())}
+    assert labels == {"small", "'" + AWKWARD}
+    assert not list(tmp_path.rglob("ran"))
+
+
+def test_a_run_succeeds_without_gnuplot(study, tmp_path):
+    done = netfit("run", study, "--out", "my run", cwd=tmp_path, env={"PATH": str(tmp_path)})
+    assert "install gnuplot" in done.stderr and "netfit report 'my run'" in done.stderr
+    assert "Computed 4 points" in Page(tmp_path / "my run/report.html").text
+    netfit("report", "my run", cwd=tmp_path, env={"PATH": str(tmp_path)}, status=1)
+    netfit("report", "my run", cwd=tmp_path)
+    checked_page(tmp_path / "my run")
+
+
+def test_a_report_can_be_left_out_and_is_not_made_twice(study, tmp_path):
+    page = tmp_path / "run/report.html"
+    netfit("run", study, "--out", page.parent, "--no-report")
+    netfit("resume", page.parent, "--no-report")
+    assert not page.exists()
+    netfit("resume", page.parent)
+    written = page.stat().st_mtime_ns
+    netfit("run", study, "--out", page.parent)
+    assert page.stat().st_mtime_ns == written
+
+
+def test_extending_a_study_keeps_a_restyled_figure(study, tmp_path):
+    run = tmp_path / "run"
+    netfit("run", study, "--out", run)
+    script = run / "figures/aspl-by-point.gp"
+    script.write_text("# mine")
+    done = netfit("run", study, "--out", run, "--set", "parameters.c0=[0.01, 0.1, 0.2]")
+    assert "figures/aspl-by-point" in done.stderr and script.read_text() == "# mine"
+    assert "Computed 6 points" in checked_page(run).text
+    netfit("report", run)
+    assert "plot" in script.read_text()
+
+
+def test_report_refuses_what_is_not_a_run(tmp_path):
+    assert "is not a run" in netfit("report", tmp_path, status=2).stderr
+    netfit("report", status=2)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "command, shown",
+    [
+        ("eval live-dead k0=65.6 a=0.436 b=12.4 --k-max 300 --plot", "dead papers"),
+        ("eval dm c0=0.1 alpha=1 --sizes 10:100:5 --plot", "path length"),
+        ("eval dm c0=0.1 alpha=1 --sizes 10:100:5 --each --plot", "mean of 10"),
+        ("eval dm c0=0.1 alpha=1 --sizes 100 --observe clustering --plot", "clustering"),
+        ("eval dm c0=0.1 alpha=1 --sizes 100 --observe degrees --plot", "fraction of nodes"),
+        ("measure text a.txt b.txt --sizes 3,5 --plot", "b.txt"),
+        ("measure citations links.txt --arxiv-ids --live-since 2003 --plot", "live papers"),
+        ("measure text a.txt --sizes 3 --draw", "żółw"),
+        ("grow dm c0=0.1 alpha=1 --size 200 --draw", "199"),
+    ],
+)
+def test_other_commands_draw_what_they_print(tmp_path, command, shown):
+    (tmp_path / "a.txt").write_text("the żółw and the hare ran a race", "utf-8")
+    (tmp_path / "b.txt").write_text("one two three four five six")
+    (tmp_path / "links.txt").write_text("0301001 9901001\n9901001 9801001\n")
+    words = command.split()
+    done = netfit(*words, "picture.svg", cwd=tmp_path)
+    assert shown in words_in((tmp_path / "picture.svg").read_bytes())
+    assert done.stdout == netfit(*words[:-1], cwd=tmp_path).stdout
+    assert netfit(*words, "picture.jpg", cwd=tmp_path, status=2).stdout == ""
+
+
+def test_the_manuals_own_page_is_drawn(tmp_path):
+    example = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/reports.md").read_text(), re.S)[1]
+    (tmp_path / "page.yaml").write_text(example)
+    netfit("report", "--page", "page.yaml", cwd=tmp_path)
+    assert "Two chains" in checked_page(tmp_path).text
+    assert [row["y"] for row in rows((tmp_path / "figures/chain.csv").read_text())] == [
+        "1",
+        "3",
+        "10",
+    ]
