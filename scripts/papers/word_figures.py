@@ -14,7 +14,7 @@ AXES: Node = {
     "x": {"label": "number of nodes N", "log": True},
     "y": {"label": "mean shortest path length L", "from": 1},
 }
-NEEDS_TEXT = "Give scripts/reproduce a folder with the text."
+NEEDS_TEXT = "Give scripts/reproduce a folder of texts."
 
 
 def ensemble(curves: Sequence[Curve], label: str) -> list[Node]:
@@ -111,7 +111,11 @@ def text_sections(corpus: Corpus) -> list[Node]:
         {
             "heading": "II: shuffled texts",
             "figures": [shuffle_figure(panel, one) for panel, one in works if one.shuffles],
-            "notes": [f"Not drawn: Figure {', '.join(missing)}. {NEEDS_TEXT}"] if missing else [],
+            "notes": [
+                f"Without their texts, these panels are left out: {', '.join(missing)}. {NEEDS_TEXT}"
+            ]
+            if missing
+            else [],
         },
     ]
 
