@@ -5,8 +5,8 @@
 
 namespace netfit::study {
 std::filesystem::path Surroundings::locate(const Field& field) const {
-  const std::filesystem::path typed = field.text();
-  const std::filesystem::path beside = folder / typed;
+  std::filesystem::path typed = field.text();
+  std::filesystem::path beside = folder / typed;
   std::error_code unreachable;
   const bool is_beside = exists(beside, unreachable);
   // On the command line, people also complete paths from where they stand.

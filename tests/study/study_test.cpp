@@ -132,7 +132,7 @@ TEST_CASE("input past the limits is refused") {
   std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n";
   for (int level = 1; level < 15; ++level) {
     const std::string name = "a" + std::to_string(level);
-    bomb += name + ": &" + name + " [";
+    bomb.append(name).append(": &").append(name).append(" [");
     for (int i = 0; i < 9; ++i) bomb += "*a" + std::to_string(level - 1) + ", ";
     bomb += "x]\n";
   }
@@ -200,6 +200,8 @@ TEST_CASE("a table lists points") {
 
 TEST_CASE("a manifest holds the whole study") {
   const std::string name = R"(name: "=a \"b\" `c` $(d) <script> #é: \\")";
+  const std::string listed =
+      "model: live-dead\nsweep: {design: list, file: points.csv}\nparameters: {b: 1e-30}\n";
   for (const std::string& yaml : Strings{
            words + name + "\nreplicates: [5, 2]\nobserve: [degrees, all]\nmax_edges: 1e3\n",
            papers + "target: {observed_live_fraction: 0.27, observed_mean_live: 34.1, "
@@ -207,8 +209,8 @@ TEST_CASE("a manifest holds the whole study") {
            search + "sweep: {design: latin, points: 7}",
            search + "fit: {algorithm: subplex, scan: 0, starts: 2, budget: 9, effort: 0.3, "
                     "start: {k0: 1.1}, sum_rule: yes, bootstrap: 7, profiles: true, loss: log}",
-           "model: live-dead\nsweep: {design: list, file: points.csv}\nparameters: {b: 1e-30}\n"
-           "target: {file: counts.csv, population: both, from: 1, to: 9, bins_per_decade: 3}",
+           listed +
+               "target: {file: counts.csv, population: both, from: 1, to: 9, bins_per_decade: 3}",
        }) {
     const Study study = Desk().read(yaml);
     const Study again = from_manifest(to_manifest(study));
