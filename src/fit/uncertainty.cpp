@@ -72,6 +72,26 @@ void widen(std::map<std::size_t, Interval>& intervals, std::size_t parameter, In
   known = {std::min(known.low, interval.low), std::max(known.high, interval.high)};
 }
 
+/// The factor by which the standard error of a coordinate is larger at one end of its interval.
+/// Along the valley of a word model it changes severalfold, so an estimate that strays to where it
+/// is small would be trusted too much. What matters is the error at the truth, which may lie at
+/// the end. The surface is noisy there, hence the cap.
+double growth_towards_end(const Start& start, const Spread& spread, const Uncertainty& uncertainty,
+                          std::size_t coordinate, double side) {
+  constexpr double most_growth = 1.5;
+  if (!start.surface) return 1;
+  const double error = std::sqrt(spread.covariance(coordinate, coordinate));
+  if (error == 0) return 1;
+  const Vector along = spread.covariance.column(coordinate);
+  const Region& region = start.surface->region();
+  const double sampled = 1 / norm(region.local(displaced(region.centre(), 1, along)));
+  const Vector end = clamped_to_cube(
+      displaced(start.position, side * std::min(uncertainty.quantile / error, sampled), along));
+  const Matrix there =
+      propagated(pseudo_inverse(start.surface->jacobian(end)), uncertainty.noise.covariance);
+  return std::clamp(std::sqrt(there(coordinate, coordinate)) / error, 1.0, most_growth);
+}
+
 /// Returns the covariance of the correlated parameters.
 Matrix add_intervals(const Predictor& predictor, const Start& start, const Spread& spread,
                      Uncertainty& uncertainty) {
@@ -82,9 +102,11 @@ Matrix add_intervals(const Predictor& predictor, const Start& start, const Sprea
     const double value = start.best.values[parameter];
     const double centre = space.coordinate(parameter, value);
     const double margin = uncertainty.quantile * std::sqrt(covariance(i, i));
-    widen(uncertainty.intervals, parameter,
-          {std::min(value, space.value(parameter, centre - margin)),
-           std::max(value, space.value(parameter, centre + margin))});
+    const auto end = [&](double side) {
+      const double growth = growth_towards_end(start, spread, uncertainty, i, side);
+      return space.value(parameter, centre + side * growth * margin);
+    };
+    widen(uncertainty.intervals, parameter, {std::min(value, end(-1)), std::max(value, end(1))});
   }
   return covariance;
 }
