@@ -77,7 +77,7 @@ class Netfit:
         return parse_rows(self.output("eval", *point.split(), *options))
 
     def measure(self, texts: Sequence[Path], *options: Word) -> list[Row]:
-        command = ["measure", "text", *texts, *options]
+        command: list[Word] = ["measure", "text", *texts, *options]
         file = self._place(command, ".csv")
         if not file.exists():
             draft = file.with_name("draft.csv")

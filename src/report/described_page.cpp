@@ -46,7 +46,7 @@ class PageReader {
 
   template <class Value>
   static Value value(const YAML::Node& node, const char* key, Value fallback) {
-    return node[key] ? node[key].as<Value>() : fallback;
+    return node[key] && !node[key].IsNull() ? node[key].as<Value>() : fallback;
   }
   static std::string text(const YAML::Node& node, const char* key) {
     return value<std::string>(node, key, "");
@@ -64,7 +64,7 @@ class PageReader {
   }
 
   double number(const YAML::Node& node) { return node.IsNull() ? not_a_number : node.as<double>(); }
-  std::string line(const YAML::Node& node) { return node.as<std::string>(); }
+  std::string line(const YAML::Node& node) { return node.IsNull() ? "" : node.as<std::string>(); }
   Texts row(const YAML::Node& node) { return list(node, &PageReader::line); }
 
   Axis axis(const YAML::Node& node) {
@@ -148,8 +148,9 @@ Page described_page(const std::filesystem::path& description) {
   try {
     return PageReader(description).page(YAML::LoadFile(description));
   } catch (const YAML::Exception& error) {
-    throw InputError(description.string(), std::max(error.mark.line, 0) + 1,
-                     error.msg + "; docs/reports.md describes a page");
+    throw InputError(
+        description.string(), std::max(error.mark.line, 0) + 1,
+        error.msg + "; a page is plain YAML, indented with spaces, not tabs (docs/reports.md)");
   }
 }
 

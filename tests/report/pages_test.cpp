@@ -209,8 +209,10 @@ TEST_CASE("a described page is read strictly") {
         "format: 1\nsections:\n- figures:\n  - name: f\n    series:\n    - " + series));
   };
   const Series series =
-      figure_named(read("{x: [1, 2], y: [3, 4], error: [1, null], colour: grey}"), "f").series[0];
+      figure_named(read("{x: [1, 2], y: [3, 4], error: [1, null], colour: grey, label: }"), "f")
+          .series[0];
   CHECK(series.colour == grey);
+  CHECK(series.label.empty());
   CHECK(series.high[0] == 4);
   CHECK(std::isnan(series.high[1]));
   CHECK_THROWS_WITH(read("{x: [1], y: []}"), Says("page.yaml:6: x, y and error differ"));
