@@ -124,7 +124,8 @@ Figure convergence_figure(const Run& run, const std::string& stage) {
                 .caption = "Starts that end at one height have found equally good points.",
                 .x = {"evaluations"},
                 .y = {"lowest loss so far", true}};
-  for (auto at = ranked.rbegin(); at != ranked.rend(); ++at) figure.series.push_back(at->series);
+  for (const auto& descent : ranked) figure.series.push_back(descent.series);
+  std::ranges::reverse(figure.series);  // the best lies on top
   return figure;
 }
 

@@ -134,7 +134,7 @@ Figure Residuals::live_to_dead() const {
     const auto dead = std::ranges::find_if(data_, [&](const Datum& datum) {
       return datum.quantity == "dead" && datum.from == live.from;
     });
-    if (dead == data_.end() || !(dead->observed > 0 && live.observed > 0)) continue;
+    if (dead == data_.end() || dead->observed <= 0 || live.observed <= 0) continue;
     const double ratio = live.observed / dead->observed;
     data.add(position(live), ratio,
              ratio * std::hypot(live.observed_error / live.observed,

@@ -83,6 +83,7 @@ Figure swept_degrees(const Run& run, const Survey& survey) {
   std::vector<Distribution> fractions(points.size());
   run.stream("degrees", {}, [&](const Table& chunk) {
     std::vector<Numbers> columns;
+    columns.reserve(survey.dimensions.size());
     for (const auto& dimension : survey.dimensions)
       columns.push_back(numbers_in(chunk, dimension.name));
     const Numbers size = numbers_in(chunk, "n"), degree = numbers_in(chunk, "degree");
