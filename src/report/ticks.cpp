@@ -54,7 +54,8 @@ std::vector<Tick> cell_ticks(const Numbers& centres, bool log) {
   }
   const auto scale = [&](double value) { return log ? std::log(value) : value; };
   const auto half_cell_beyond = [&](double end, double inner) {
-    return log ? end * std::sqrt(end / inner) : end + (end - inner) / 2;
+    constexpr double half = 0.52;  // a scattered design stops just short of its round ends
+    return log ? end * std::pow(end / inner, half) : end + (end - inner) * half;
   };
   ticks = round_ticks({half_cell_beyond(centres.front(), centres[1]),
                        half_cell_beyond(centres.back(), centres[centres.size() - 2])},
@@ -63,6 +64,7 @@ std::vector<Tick> cell_ticks(const Numbers& centres, bool log) {
     const auto above = std::upper_bound(centres.begin() + 1, centres.end() - 1, tick.position);
     tick.position = static_cast<double>(above - centres.begin()) -
                     (scale(*above) - scale(tick.position)) / (scale(*above) - scale(above[-1]));
+    tick.position = std::clamp(tick.position, -0.5, static_cast<double>(centres.size()) - 0.5);
   }
   return ticks;
 }

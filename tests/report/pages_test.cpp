@@ -148,7 +148,7 @@ TEST_CASE("a comparison ranks only fits to the same numbers, and shows a shared 
         "Of 2 fits to t.csv, better has the lowest AIC: 20, against 30 for worse. ");
   Texts labels;
   for (const auto& series : figure_named(page, "live").series) labels.push_back(series.label);
-  CHECK(labels == Texts{"worse", "data", "better", "other"});
+  CHECK(labels == Texts{"worse", "better", "other", "data"});
 }
 
 TEST_CASE("unusual runs get a report") {
@@ -194,6 +194,11 @@ TEST_CASE("logarithmic bins have the edges of a fit's bins and lose nothing") {
 TEST_CASE("a heat map's ticks lie where their values would") {
   Numbers centres;
   for (int i = 0; i <= 30; ++i) centres.push_back(std::pow(10, i / 10.0));
+
+  Numbers scattered;  // the cells of a design that all but reaches 0 and 10
+  for (int i = 0; i < 10; ++i) scattered.push_back(0.501 + 0.9998 * i);
+  CHECK(cell_ticks(scattered, false).front().label == "0");
+  CHECK(cell_ticks(scattered, false).back().position == 9.5);
   const auto ticks = cell_ticks(centres, true);
   REQUIRE(ticks.size() == 4);
   for (const auto& tick : ticks) {
