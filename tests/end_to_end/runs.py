@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import select
 import signal
 import struct
 import subprocess
@@ -98,6 +99,16 @@ class Running:
 
     def wait(self):
         return self.process.wait(timeout=300)
+
+    def wait_after_a_lost_rank(self):
+        """Every rank must end. mpirun can hang in its own teardown, and is then killed too."""
+        handles = list(self.handles.values())
+        self.wait_until(lambda: len(select.select(handles, [], [], 0)[0]) == len(handles))
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return self.process.wait(timeout=20)
+        print("mpirun hung after all its ranks had ended")
+        self.process.kill()
+        return self.wait()
 
     def wait_until(self, condition):
         """False if the run ended first."""

@@ -61,7 +61,7 @@ def kill(run, victim, chance):
         run.process.kill()
         return run.wait() == -signal.SIGKILL
     rank = chance.randrange(1, run.ranks) if victim == "worker" else 0
-    return run.signal_rank(rank, signal.SIGKILL) and run.wait() != 0
+    return run.signal_rank(rank, signal.SIGKILL) and run.wait_after_a_lost_rank() != 0
 
 
 def next_rank_count(last, victim, chance):
