@@ -13,9 +13,9 @@
 namespace netfit::fit {
 namespace {
 
-constexpr std::int64_t sample_points = 24;
+constexpr std::int64_t sample_points = 54;
 /// The master's share of an analytic evaluation: a round trip, the loss and the journal.
-constexpr double master_seconds = 20e-6;
+constexpr double master_seconds = 50e-6;
 
 struct Cost {
   double tasks = 0, seconds = 0, bytes = 0;
@@ -64,9 +64,9 @@ study::Study small_scan(const Problem& problem) {
   return small;
 }
 
-/// The usual evaluations after the scan. A simulated one counts by its replicates, in units of one
+/// The usual evaluations after the scan. A simulated one counts by its cost, in units of one
 /// evaluation at the precision of the polish.
-double later_evaluations(const Problem& problem) {
+double later_evaluations(const Problem& problem, const Vector& values) {
   const auto dimensions = static_cast<double>(problem.space.dimensions());
   const auto combinations = static_cast<double>(problem.space.combinations());
   const double starts = combinations * static_cast<double>(starts_for_each_combination(problem));
@@ -74,13 +74,18 @@ double later_evaluations(const Problem& problem) {
   const auto resampled = static_cast<double>(problem.settings.bootstrap);
   if (!problem.model.stochastic) return dimensions * (70 * starts + 25 * (resampled + profiled));
 
-  const auto worth = [](double noise) { return std::pow(precision::polish / noise, 2); };
+  const Vector costs = nominal_costs(problem, values);
+  const auto nominal = [&](double noise) {
+    const auto replicates = Allocation(problem, values).sampling({}, noise).replicates;
+    return dot(costs, Vector(replicates.begin(), replicates.end()));
+  };
+  const auto worth = [&](double noise) { return nominal(noise) / nominal(precision::polish); };
   const double round = 2 * static_cast<double>(design_pairs(problem.space.dimensions()));
   const double finalists = std::min(combinations, 4.0);
   const double refining = round * (3.5 * finalists * worth(precision::refine[0]) +
                                    1.3 * finalists * worth(precision::refine[1]));
   const double survey = profiled + resampled > 0 ? 5 * round * worth(precision::refine[0]) : 0;
-  return 9 * dimensions * starts + (dimensions > 0 ? refining : 0) + survey +
+  return 7 * dimensions * starts + (dimensions > 0 ? refining : 0) + survey +
          profiled * worth(precision::profile) + finalists * worth(precision::ranking) +
          1.5 * worth(precision::verdict);
 }
@@ -102,7 +107,7 @@ sweep::Estimate estimate(const study::Study& study) {
       stopwatch.lap());
   const Vector values = sample.space.values(best.combination, best.position);
   predictor.evaluate({values, Allocation(sample, values).sampling({}, precision::polish)});
-  total.add(later_evaluations(problem), stopwatch.lap());
+  total.add(later_evaluations(problem, values), stopwatch.lap());
 
   constexpr double program_bytes = 30e6;
   constexpr double bytes_per_edge = 48;
