@@ -83,7 +83,7 @@ Matrix assumed_correlations(const loss::Comparison& comparison) {
   return correlations;
 }
 
-/// The target's standard errors as residuals; empty unless all are known.
+/// The target's standard errors as residuals; empty unless all are known, and some not zero.
 Vector residual_errors(const loss::Comparison& comparison) {
   Vector errors;
   for (const std::size_t i : comparison.fitted()) {
@@ -91,7 +91,7 @@ Vector residual_errors(const loss::Comparison& comparison) {
     if (!std::isfinite(datum.error)) return {};
     errors.push_back(datum.weight * datum.error / std::abs(datum.observed));
   }
-  return errors;
+  return norm(errors) > 0 ? errors : Vector{};
 }
 
 Matrix with_errors(const Matrix& covariance, Vector errors) {
@@ -154,7 +154,12 @@ DataNoise curve_noise(const Predictor& predictor, const Evaluation& best) {
             "e in each decade of N."};
   }
   const auto points = static_cast<double>(correlations.rows());
-  const double freedom = std::max(1.0, points - static_cast<double>(problem.space.dimensions()));
+  const double freedom = points - static_cast<double>(problem.space.dimensions());
+  if (freedom < 1) {
+    constexpr double boundless = 1e6;
+    return {boundless * correlations, 1,
+            "The target has no errors, and too few points to tell its noise.", false};
+  }
   return {(best.loss / freedom) * correlations, freedom,
           "The target has no errors, so intervals take the misfit for its noise.", false};
 }

@@ -68,7 +68,9 @@ DataNoise data_noise(const Predictor& predictor, const Evaluation& best) {
   if (problem.target == TargetKind::curve) return curve_noise(predictor, best);
   const double papers = problem.comparison.papers();
   if (papers == 0) return rounding_noise(problem);
-  return {(1 / papers) * Matrix::diagonal(variances_per_paper(problem, best)), infinity,
+  const double freedom = problem.model.stochastic ? best.cells.front().count - 1 : infinity;
+  return {(1 / papers) * Matrix::diagonal(variances_per_paper(problem, best)),
+          std::max(freedom, 1.0),
           fmt::format("Intervals take in the sampling noise of {} papers.", papers)};
 }
 

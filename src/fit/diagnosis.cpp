@@ -31,8 +31,13 @@ std::string verdict_of(const Problem& problem, const Outcome& outcome) {
       return "The fit did not converge: it spent its budget. Raise fit.budget and run it again; "
              "stored evaluations are reused.";
     case Status::stalled:
-      return "The fit did not converge: the loss still falls towards points that cannot be "
-             "evaluated, or is too rough to follow. Narrow the ranges, or raise max_edges.";
+      if (const std::string& obstacle = outcome.search.winner().obstacle; !obstacle.empty()) {
+        return "The fit did not converge: the loss still falls towards points that cannot be "
+               "evaluated (" +
+               obstacle + ").";
+      }
+      return "The fit did not converge: the loss is too rough to follow. Narrow the ranges or, for "
+             "a simulated model, raise fit.effort.";
     case Status::no_valid_point:
       return fmt::format(
           "The fit found no point that can be evaluated: at {}, {}. Change the "
@@ -113,6 +118,34 @@ std::string listed_values(const Problem& problem, const Vector& values) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+/// A listed value that clearly wins at an end of its list, short of the model's own limit.
+void check_list_ends(const Problem& problem, const Outcome& outcome, Diagnosis& diagnosis) {
+  for (const auto& [i, interval] : outcome.uncertainty->intervals) {
+    if (problem.space.role(i) != Role::listed || interval.low != interval.high) continue;
+    const auto [least, most] = std::ranges::minmax(problem.study.axes[i].values);
+    const models::Parameter& parameter = problem.model.parameters[i];
+    const bool lower = interval.low == least && least > parameter.lowest;
+    if (!lower && (interval.low != most || most >= parameter.highest)) continue;
+    diagnosis.on_bound.push_back(i);
+    diagnosis.warnings.push_back(fmt::format(
+        "{} lies on the {} bound of its listed values, {}: the best value may be beyond it.",
+        parameter.name, lower ? "lower" : "upper", interval.low));
+  }
+}
+
+void check_combinations(const Problem& problem, const Search& search, Diagnosis& diagnosis) {
+  const auto cut_short = std::ranges::count_if(search.ranking, [&](std::size_t i) {
+    const Status status = search.starts[i].status;
+    return status == Status::budget_spent || status == Status::stalled;
+  });
+  const std::size_t unexplored = problem.space.combinations() - search.ranking.size() + cut_short;
+  if (unexplored == 0) return;
+  diagnosis.warnings.push_back(fmt::format(
+      "{} of the {} combinations of listed values could not be searched to the end, so they are "
+      "not ruled out. See the table `starts`.",
+      unexplored, problem.space.combinations()));
+}
+
 void check_uncertainty(const Problem& problem, const Outcome& outcome, Diagnosis& diagnosis) {
   const Uncertainty& uncertainty = *outcome.uncertainty;
   if (!uncertainty.spread) {
@@ -121,6 +154,10 @@ void check_uncertainty(const Problem& problem, const Outcome& outcome, Diagnosis
     return;
   }
   diagnosis.notes.push_back(uncertainty.noise.source);
+  if (problem.settings.sum_rule) {
+    diagnosis.warnings.emplace_back(
+        "The sum rule takes the target's mean as exact, so the intervals leave out its noise.");
+  }
   for (const std::size_t i : uncertainty.undetermined) {
     diagnosis.warnings.push_back(
         fmt::format("{} is not determined by the data: its interval covers most of its range.",
@@ -199,7 +236,9 @@ Diagnosis diagnose(const Problem& problem, const Outcome& outcome) {
   Diagnosis diagnosis{.verdict = verdict_of(problem, outcome), .notes = problem.comparison.notes()};
   if (!outcome.uncertainty) return diagnosis;
   check_bounds(problem, outcome.search, diagnosis);
+  check_list_ends(problem, outcome, diagnosis);
   check_starts(problem, outcome.search, diagnosis);
+  check_combinations(problem, outcome.search, diagnosis);
   check_uncertainty(problem, outcome, diagnosis);
   check_failures(outcome, diagnosis);
   check_unfitted(problem, outcome.search.verdict, diagnosis);

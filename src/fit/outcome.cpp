@@ -8,7 +8,8 @@ Outcome find_outcome(const Problem& problem, Workforce& workforce) {
   Search& search = outcome.search;
   try {
     run_search(predictor, search);
-    if (search.verdict.failed()) return outcome;
+    // Intervals about a point that is no optimum would mean nothing.
+    if (search.status != Status::converged) return outcome;
     workforce.announce("estimating intervals");
     outcome.uncertainty = assess(predictor, search);
     outcome.resampling = resample(predictor, search, *outcome.uncertainty);

@@ -35,6 +35,7 @@ void run_nlopt(const Predictor& predictor, const Sampling& sampling, Start& star
 void finish_analytic(const Predictor& predictor, Start& start) {
   Descent descent = analytic_descent(predictor, start.combination, [&](const Evaluation& seen) {
     start.log.push_back({"refine", seen.values, seen.loss});
+    if (seen.failed()) start.obstacle = seen.problem;
   });
   descent.budget = budget_left(predictor.problem, start);
   const Minimum minimum = descend(descent, start.position);

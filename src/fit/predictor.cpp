@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "loss/simulated.hpp"
+
 namespace netfit::fit {
 namespace {
 
@@ -75,11 +77,9 @@ void read_predictions(const Problem& problem, bool detailed, Evaluation& evaluat
     evaluation.predicted[datum] = tally.mean();
     if (!problem.model.stochastic) continue;
     evaluation.error[datum] = tally.sem();
-    if (problem.target == TargetKind::histogram && tally.mean() == 0) {
-      // A bin that no replicate reached is rare, not impossible: count half a paper in all.
-      evaluation.predicted[datum] =
-          0.5 * problem.comparison.papers() / static_cast<double>(problem.sizes[0]) / tally.count;
-    }
+    if (problem.target != TargetKind::histogram) continue;
+    evaluation.predicted[datum] = loss::reached_or_rare(
+        problem.comparison, tally.mean(), tally.count * static_cast<double>(problem.sizes[0]));
   }
 }
 

@@ -86,7 +86,7 @@ void Refiner::settle(std::size_t level) {
       return;
     }
     if (budget_left(predictor_.problem, start_) < round_cost) {
-      start_.status = Status::budget_spent;
+      start_.status = blocked_ ? Status::stalled : Status::budget_spent;
       return;
     }
     sample_region(level);
@@ -136,6 +136,7 @@ bool Refiner::advance(std::size_t level) {
       predictor_.evaluate({problem.space.values(start_.combination, optimum),
                            allocation_.sampling({Use::polish}, precision::refine[level])});
   if (there.failed()) {
+    start_.obstacle = there.problem;
     // The surface leads where the model fails, so this is no optimum that we can vouch for.
     trust_ /= 2;
     blocked_ = true;

@@ -82,7 +82,8 @@ Sampling Allocation::verdict() const {
     const std::int64_t size = problem_->sizes[i];
     const auto asked = std::find(study.sizes.begin(), study.sizes.end(), size);
     if (!study.replicates.empty() && asked != study.sizes.end()) {
-      verdict.replicates[i] = study.replicates[asked - study.sizes.begin()];
+      verdict.replicates[i] =
+          std::max<std::int64_t>(study.replicates[asked - study.sizes.begin()], 2);
       continue;
     }
     const double least = size <= small_network ? verdict_small_networks : verdict_large_networks;

@@ -88,6 +88,11 @@ class Resampler {
   /// Histograms are drawn from the fitted model, so their refits repeat the bias of the loss;
   /// reflecting them about the best point takes it out, where percentiles would double it.
   Interval interval(std::size_t parameter, const std::vector<Step>& refits) const {
+    // Refits start at the best point, and so never move along a direction that is flat.
+    const auto& undetermined = uncertainty_.undetermined;
+    if (std::count(undetermined.begin(), undetermined.end(), parameter) > 0) {
+      return uncertainty_.intervals.at(parameter);
+    }
     Vector coordinates;
     for (const Step& step : refits) {
       if (!std::isfinite(step.loss)) continue;

@@ -23,6 +23,8 @@ struct Start {
   Evaluation best;  ///< at `position`
   Status status = Status::unfinished;
   std::vector<Step> log;
+  /// Why the last point that failed during refinement did.
+  std::string obstacle;
 
   /// Simulated models: whether it was refined, the last surface, and the covariance of `position`
   /// that is due to simulation noise.

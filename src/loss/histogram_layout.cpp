@@ -79,6 +79,11 @@ double count_papers(const data::Histogram& table, const Objective& objective) {
         "target.papers is {}, but the table lists {} papers; give the number of all papers",
         *objective.papers, listed));
   }
+  if (table.fractions && table.total.empty() && listed > 1 - rounding_of_fractions) {
+    throw InputError(
+        "the target's fractions add up to 1, so they are shares of that one population; give "
+        "counts, or multiply them by its share of all papers");
+  }
   return *objective.papers;
 }
 
@@ -108,9 +113,10 @@ std::vector<std::int64_t> data_bounds(const data::Histogram& table, const Object
   const std::int64_t end = bounds.back();
   if (objective.from && *objective.from < end) bounds.push_back(*objective.from);
   if (objective.to && *objective.to < end) bounds.push_back(*objective.to + 1);
-  bounds = sorted_distinct(bounds);
-  if (table.k_min.front() > 0) bounds.erase(bounds.begin());
-  return bounds;
+  // A table that starts higher did not count the papers below.
+  bounds.push_back(table.k_min.front());
+  std::erase_if(bounds, [&](std::int64_t bound) { return bound < table.k_min.front(); });
+  return sorted_distinct(bounds);
 }
 
 std::size_t position_in(const std::vector<std::int64_t>& sorted, std::int64_t value) {
@@ -159,13 +165,13 @@ void describe_whole(const data::Histogram& table, std::int64_t first_k, Layout& 
   if (first_k > 0 && whole) {
     layout.uncounted_bins = position_in(layout.bounds, first_k);
     layout.notes.push_back(fmt::format(
-        "The target has no row for k = 0, so the model is normalised over k >= {}.", first_k));
+        "The target has no row below k = {0}, so the model is normalised over k >= {0}.", first_k));
   } else if (!whole) {
     layout.notes.push_back(
         fmt::format("The table lists {:.1f}% of target.papers; the model is scaled to all of them.",
                     100 * share));
   }
-  if (!table.ready_made_bins && (whole || first_k > 0)) {
+  if (!table.ready_made_bins && first_k <= 1 && (whole || first_k == 1)) {
     const double citations =
         std::inner_product(table.total.begin(), table.total.end(), table.k_min.begin(), 0.0);
     layout.mean_citations = citations / listed * share;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "loss/simulated.hpp"
 #include "sweep/columns.hpp"
 
 namespace netfit::sweep {
@@ -99,8 +100,15 @@ void Ensemble::predict_curve() {
   }
 }
 
-void Ensemble::predict_papers(const AtSize& sums) {
-  if (binned_) return comparison_->predict({means_of(sums.live), means_of(sums.dead)}, predicted_);
+void Ensemble::predict_papers(std::size_t size) {
+  const AtSize& sums = sizes_[size];
+  if (binned_) {
+    comparison_->predict({means_of(sums.live), means_of(sums.dead)}, predicted_);
+    const double simulated = sums.live.front().count * static_cast<double>(study_.sizes[size]);
+    for (double& papers : predicted_)
+      papers = loss::reached_or_rare(*comparison_, papers, simulated);
+    return;
+  }
   const auto mean = means_of(sums.measured);
   loss::Comparison::predict({mean[0], mean[1], mean[2], mean[3], mean[4], mean[5], mean[6]},
                             predicted_);
@@ -110,7 +118,7 @@ loss::Score Ensemble::score(std::size_t size) {
   if (study_.model->family == models::Family::words) {
     predict_curve();
   } else if (complete(size)) {
-    predict_papers(sizes_[size]);
+    predict_papers(size);
   } else {
     return {not_a_number, not_a_number};
   }

@@ -40,7 +40,7 @@ class Ensemble {
   void add(std::size_t size);
   void add_bins(AtSize& sums, const models::Census& census) const;
   void predict_curve();
-  void predict_papers(const AtSize& sums);
+  void predict_papers(std::size_t size);
 
   const study::Study& study_;
   const bool with_degrees_;

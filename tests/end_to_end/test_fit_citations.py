@@ -98,14 +98,23 @@ def test_a_range_that_excludes_the_optimum_is_marked(tmp_path):
     assert "a lies on its lower bound" in found["warnings"][0]
 
 
+def test_a_list_that_excludes_the_optimum_is_marked(tmp_path):
+    found = fit(tmp_path / "end", HEP_TH, "parameters.b=[1, 2, 3]")
+    assert found["parameters"]["b"] == 3 and "b" in found["on_bound"]
+    assert fit(tmp_path / "within", HEP_TH, "parameters.b=[5, 11, 20]")["on_bound"] == []
+
+
 def test_a_spent_budget_is_not_convergence_and_can_be_raised(tmp_path):
-    assert fit(tmp_path / "run", HEP_TH, "fit.budget=12", status=3)["status"] == "budget_spent"
+    poor = fit(tmp_path / "run", HEP_TH, "fit.budget=12", status=3)
+    assert (poor["status"], poor["intervals"]) == ("budget_spent", {})
     assert fit(tmp_path / "run", HEP_TH) == fit(tmp_path / "fresh", HEP_TH)
 
 
 def test_a_parameter_without_effect_is_not_determined(tmp_path):
     target = {"file": str(REFERENCE / "spires-prd-1997.csv")}
-    found = fit(tmp_path / "run", write_study(tmp_path / "s.yaml", target, ("k0", "a", "gamma")))
+    study = write_study(tmp_path / "s.yaml", target, ("k0", "a", "gamma"))
+    found = fit(tmp_path / "run", study, "fit.bootstrap=10")
+    assert found["bootstrap_intervals"]["gamma"] == [0.1, 3]
     assert found["undetermined"] == ["gamma"]
     assert found["intervals"]["gamma"] == [0.1, 3]
     assert found["intervals"]["a"][1] - found["intervals"]["a"][0] < 0.1
@@ -181,6 +190,19 @@ def test_the_simulation_fits_like_the_solution(tmp_path):
     assert found["live-dead-sim"]["intervals"]["b"] == pytest.approx(
         found["live-dead"]["intervals"]["b"], rel=0.03
     )
+
+
+def test_a_simulated_sweep_has_a_loss_though_its_tail_is_empty(tmp_path):
+    sweep = {
+        "model": "live-dead-sim",
+        "parameters": {"k0": 61.45, "a": 0.4093, "b": [5, 11.48, 25]},
+        "replicates": 2,
+        "target": {"file": str(REFERENCE / "hep-th-2003.csv")},
+    }
+    (tmp_path / "map.yaml").write_text(yaml.safe_dump(sweep))
+    netfit("run", tmp_path / "map.yaml", "--results", tmp_path, "--no-report")
+    low, best, high = (float(row["loss"]) for row in rows(netfit("export", tmp_path / "map").stdout))
+    assert best < 200 < min(low, high) and max(low, high) < math.inf
 
 
 def test_intervals_hold_the_truth(tmp_path):

@@ -81,7 +81,8 @@ def test_an_optimum_beyond_the_edge_budget_is_not_convergence(tmp_path):
     (tmp_path / "curve.csv").write_text(netfit("eval", "dm", "c0=1", "alpha=0.7", *options).stdout)
     ranges = {"c0": {"from": 0.01, "to": 2, "scale": "log"}, "alpha": 0.7}
     study = write_study(tmp_path / "s.yaml", "dm", ranges, {"file": "curve.csv"})
-    assert fit(tmp_path / "run", study, "max_edges=800", status=3)["status"] == "stalled"
+    blocked = fit(tmp_path / "run", study, "max_edges=800", status=3)
+    assert blocked["status"] == "stalled" and "max_edges" in blocked["verdict"]
     assert fit(tmp_path / "run", study)["parameters"]["c0"] == pytest.approx(1, rel=0.05)
 
 

@@ -66,6 +66,18 @@ TEST_CASE("a table without the uncited is compared with the cited papers alone")
   CHECK_THAT(comparison.notes().at(0), Says("normalised over k >= 1"));
 }
 
+TEST_CASE("a table of the tail alone is compared with the model's tail") {
+  const Comparison comparison({data::Histogram{{3, 5}, {3, 5}, {}, {}, {30, 10}}});
+  CHECK(comparison.fitted().size() == 2);
+  const models::BinnedPapers papers{{0.1, 0.1, 0.1, 0.02}, {0.4, 0.2, 0.05, 0.03}};
+  CHECK(predicted_for(comparison, papers, "total", 3) == Approx(40 * 0.15 / 0.2));
+}
+
+TEST_CASE("shares of the live papers alone are refused") {
+  const data::Histogram shares{{1, 2}, {1, 2}, {0.75, 0.25}, {}, {}, false, true};
+  CHECK_THROWS_WITH(validate({.target = shares, .papers = 100}), Says("add up to 1"));
+}
+
 TEST_CASE("part of the papers, or fractions, need the number of all papers") {
   auto live = small_table();
   live.dead.clear();
