@@ -1,14 +1,17 @@
 #include "cli/campaign.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 
 #include "cli/studies.hpp"
 #include "core/build_info.hpp"
 #include "fit/fit.hpp"
 #include "report/report.hpp"
+#include "store/vigil.hpp"
 #include "study/identity.hpp"
 #include "sweep/sweep.hpp"
 
@@ -20,6 +23,27 @@ std::filesystem::path identity_of(const std::filesystem::path& folder) {
   std::error_code unreachable;
   const auto resolved = weakly_canonical(absolute(folder), unreachable);
   return (unreachable ? absolute(folder) : resolved) / "";
+}
+
+/// Each study keeps its journal open, and the usual soft limit is 1024 files.
+void allow_many_open_files() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+/// Never throws: the other studies must go on although nobody reads this any more.
+void show_findings(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+/// A stop may have ended gnuplot too. The next run draws a report that is older than its results.
+void outdate_report(const std::filesystem::path& folder) {
+  std::error_code absent;
+  const auto published = last_write_time(folder / "results.h5", absent);
+  if (!absent) last_write_time(folder / "report.html", published - std::chrono::minutes(1), absent);
 }
 
 store::Progress progress_of(const sweep::StudyRun& run, store::State state) {
@@ -51,13 +75,14 @@ void Campaign::add(const std::filesystem::path& folder, std::optional<study::Stu
   members_.push_back({folder, std::move(study), resumed});
 }
 
-void Campaign::open(Member& member) {
+void Campaign::open(Member& member, store::Vigil& vigil) {
   if (member.resumed && !store::holds_run(member.folder)) {
     throw InputError(fmt::format(
         "{} holds no run; give a run's checkpoint.yaml, or start a study with `netfit run`",
         member.folder.string()));
   }
-  const store::Store& store = member.store.emplace(store::Store::open_to_write(member.folder));
+  const store::Store& store =
+      member.store.emplace(store::Store::open_to_write(member.folder, {}, &vigil));
   show_notes(store.warnings());
   if (member.resumed) {
     member.study = stored_study(store, member.folder);
@@ -68,12 +93,14 @@ void Campaign::open(Member& member) {
 
 /// Only a folder that exists can be refused, so none is created until all of those have passed.
 void Campaign::open_folders() {
+  store::Vigil vigil({[](const std::string& note) { show_notes({note}); }, engine::stop_signalled});
+  for (const Member& member : members_) vigil.watch(member.folder);
   std::error_code unreachable;
   for (Member& member : members_) {
-    if (member.resumed || exists(member.folder, unreachable)) open(member);
+    if (member.resumed || exists(member.folder, unreachable)) open(member, vigil);
   }
   for (Member& member : members_) {
-    if (!member.store) open(member);
+    if (!member.store) open(member, vigil);
   }
 }
 
@@ -114,8 +141,7 @@ void Campaign::conclude(Member& member, const std::string& findings) {
   problems_ = problems_ || member.store->progress().problems > 0;
   member.run.reset();
   member.store.reset();
-  fmt::print("{}  results in {}\n", findings, member.folder.string());
-  std::fflush(stdout);
+  campaign::show_findings(fmt::format("{}  results in {}\n", findings, member.folder.string()));
 }
 
 ExitStatus Campaign::stop() {
@@ -135,18 +161,29 @@ void Campaign::compare_fits() const {
     if (member.study->fit) fits.push_back(member.folder);
   }
   if (fits.size() < 2) return;
-  if (const std::string table = fit::compare(fits); !table.empty()) fmt::print("\n{}", table);
+  const std::string table = fit::compare(fits);
+  if (!table.empty()) campaign::show_findings('\n' + table);
 }
 
-void Campaign::write_reports() const {
-  std::fflush(stdout);
+bool Campaign::write_reports() const {
   for (const Member& member : members_) {
-    fmt::print(stderr, "{}", report::report_after_run(member.folder));
+    if (engine::stop_signalled()) break;
+    std::fputs(report::report_after_run(member.folder).c_str(), stderr);
+    if (engine::stop_signalled()) campaign::outdate_report(member.folder);
   }
+  if (!engine::stop_signalled()) return true;
+  show_notes({"the results are complete; for the remaining reports, give the same command again"});
+  return false;
 }
 
 ExitStatus Campaign::run(engine::Master& master, const engine::Options& options) {
-  open_folders();
+  campaign::allow_many_open_files();
+  try {
+    open_folders();
+  } catch (const store::Vigil::GivenUp&) {
+    show_notes({"stopping before any work began; to continue, give the same command again"});
+    return ExitStatus::stopped;
+  }
   std::vector<engine::TaskSource*> sources;
   for (Member& member : members_) {
     begin(member);

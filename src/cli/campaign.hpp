@@ -19,8 +19,8 @@ class Campaign {
 
   ExitStatus run(engine::Master& master, const engine::Options& options);
 
-  /// After run(), so that drawing keeps no worker waiting.
-  void write_reports() const;
+  /// After run(), so that drawing keeps no worker waiting. False if a stop cut it short.
+  bool write_reports() const;
 
  private:
   struct Member {
@@ -32,7 +32,7 @@ class Campaign {
   };
 
   void open_folders();
-  static void open(Member& member);
+  static void open(Member& member, store::Vigil& vigil);
   void begin(Member& member);
   void save(store::State state);
   void complete(Member& member);

@@ -23,10 +23,24 @@ std::size_t place_among(const std::vector<std::string>& tables, const std::strin
   throw InputError(fmt::format("this run has no table '{}'; {}", table, suggest(table, tables)));
 }
 
-void export_published(const std::filesystem::path& file, const std::string& table) {
+ExitStatus export_published(const std::filesystem::path& file, const std::string& table) {
   const store::ResultsFile results(file);
   place_among(results.table_names(), table);
   results.read(table, csv_sink(stdout));
+  return ExitStatus::done;
+}
+
+std::string caveat(const store::Store& store, const std::filesystem::path& folder) {
+  if (store.lost_results()) {
+    return "this table lacks the results that were lost; to compute them again, use " +
+           resume_command({folder});
+  }
+  if (store.progress().state == store::State::finished) {
+    return "results.h5 is missing or damaged, so this table comes from the journal; to rebuild "
+           "the file, use " +
+           resume_command({folder});
+  }
+  return "the run is unfinished; this is what it has so far";
 }
 
 void export_stored(store::Store& store, const std::filesystem::path& folder,
@@ -37,22 +51,37 @@ void export_stored(store::Store& store, const std::filesystem::path& folder,
   std::vector<std::string> names;
   for (const auto& named : outputs.tables) names.push_back(named.name);
   const auto& chosen = outputs.tables[place_among(names, table)];
-  show_notes({store.progress().state == store::State::finished
-                  ? "results.h5 is missing or damaged, so this table comes from the journal; to "
-                    "rebuild the file, use " +
-                        resume_command({folder})
-                  : "the run is unfinished; this is what it has so far"});
+  show_notes({caveat(store, folder)});
   chosen.write(csv_sink(stdout));
 }
 
-void export_table(const std::filesystem::path& folder, const std::string& table) {
+/// Nothing if the journal is beyond reading but results.h5 can stand in for it.
+std::optional<store::Store> open_journal(const std::filesystem::path& folder) {
+  try {
+    return store::Store::open_to_read(folder);
+  } catch (const InputError& error) {
+    if (!store::holds_run(folder) || !store::results_are_current(folder)) throw;
+    show_notes({error.what()});
+    return std::nullopt;
+  }
+}
+
+ExitStatus export_table(const std::filesystem::path& folder, const std::string& table) {
   const auto file = folder / "results.h5";
   // A results file that was copied without its journal is still good to read.
   if (!store::holds_run(folder) && exists(file)) return export_published(file, table);
-  auto store = store::Store::open_to_read(folder);
-  show_notes(store.warnings());
-  if (store.published()) return export_published(file, table);
-  export_stored(store, folder, table);
+  auto store = open_journal(folder);
+  if (store) show_notes(store->warnings());
+  if (store && store->published()) return export_published(file, table);
+  // Damage to the journal makes a finished run look unfinished.
+  const bool finished = store && store->progress().state == store::State::finished;
+  const bool damaged = store && !finished && !store->warnings().empty();
+  if (!store || (damaged && store::results_are_current(folder))) {
+    show_notes({"this table comes from results.h5, which holds the finished study"});
+    return export_published(file, table);
+  }
+  export_stored(*store, folder, table);
+  return store->lost_results() ? ExitStatus::incomplete : ExitStatus::done;
 }
 
 }  // namespace
@@ -68,8 +97,8 @@ void add_export(Command& root) {
   command.optional("TABLE", "NAME", arguments->table,
                    "summary (the default), replicates, degrees, residuals and so on");
   command.action([arguments] {
-    exporting::export_table(run_folder(arguments->folder), arguments->table.value_or("summary"));
-    return ExitStatus::done;
+    return exporting::export_table(run_folder(arguments->folder),
+                                   arguments->table.value_or("summary"));
   });
 }
 

@@ -49,7 +49,9 @@ ExitStatus run_program(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   auto status = netfit::run_or_complain([&] { return netfit::cli::run_program(argc, argv); });
-  if (std::fflush(stdout) != 0) {
+  const bool output_lost = std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
+  // A batch script must still learn of a stop, or it would not requeue the job.
+  if (output_lost && status != netfit::ExitStatus::stopped) {
     status = netfit::complain(netfit::ExitStatus::failure, "cannot write the output");
   }
   // After a stop, threads may still be inside long tasks, so no destructor may run.

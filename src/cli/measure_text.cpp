@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cmath>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 
@@ -92,8 +93,9 @@ void describe_text(const data::Text& text, data::Range heaps_lengths) {
                               ? "too short for a Heaps exponent"
                               : fmt::format("Heaps exponent {:.4f}, which implies alpha = {:.4f}",
                                             heaps, data::implied_alpha(heaps));
-  fmt::print(stderr, "{}: {} words, {} distinct; {}\n", text.name, text.words.size(),
-             text.vocabulary.size(), law);
+  const std::string line = fmt::format("{}: {} words, {} distinct; {}\n", text.name,
+                                       text.words.size(), text.vocabulary.size(), law);
+  std::fputs(line.c_str(), stderr);
 }
 
 Table summary_table(std::span<const data::Text> texts, const data::CurvePlan& plan,

@@ -1,7 +1,6 @@
 #include "report/report.hpp"
 
-#include <fmt/core.h>
-
+#include <cstdio>
 #include <filesystem>
 
 #include "cli/commands.hpp"
@@ -31,7 +30,7 @@ ExitStatus run(const Options& options) {
   } else {
     report::write_report(runs, out);
   }
-  fmt::print(stderr, "Report: {}\n", (out / "report.html").string());
+  std::fprintf(stderr, "Report: %s\n", (out / "report.html").c_str());
   return ExitStatus::done;
 }
 

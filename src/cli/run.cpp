@@ -67,8 +67,8 @@ ExitStatus launch(const Arguments& arguments) {
       campaign.add(run_folder(checkpoint), std::nullopt);
     }
     const ExitStatus status = campaign.run(master, options);
-    if (status != ExitStatus::stopped && !arguments.no_report) campaign.write_reports();
-    return status;
+    if (status == ExitStatus::stopped || arguments.no_report) return status;
+    return campaign.write_reports() ? status : ExitStatus::stopped;
   });
 }
 

@@ -25,12 +25,21 @@ std::string progress_in_words(const store::Progress& progress) {
   return progress.activity.empty() ? words : words + "; " + progress.activity;
 }
 
+/// Such as ", but results.h5 is missing"; empty if a finished run has all its files.
+std::string missing_in_words(const std::filesystem::path& folder, bool fit) {
+  const bool results = exists(folder / "results.h5");
+  if (!fit || exists(folder / "fit.yaml")) return results ? "" : ", but results.h5 is missing";
+  return results ? ", but fit.yaml is missing" : ", but results.h5 and fit.yaml are missing";
+}
+
 void print_status(const std::filesystem::path& folder) {
   const store::Glance glance = store::glance(folder);
   show_notes(glance.warnings);
   study::Headline headline{folder.string()};
   if (!glance.study.empty()) headline = study::headline_of(glance.study);
-  fmt::print("{}: {}\n", headline.name, state_in_words(glance));
+  const bool finished = glance.progress.state == store::State::finished;
+  const std::string missing = finished ? missing_in_words(folder, headline.fit) : "";
+  fmt::print("{}: {}{}\n", headline.name, state_in_words(glance), missing);
   if (!headline.model.empty()) {
     fmt::print("  study:    a {} of {}\n", headline.fit ? "fit" : "sweep", headline.model);
   }
@@ -42,9 +51,9 @@ void print_status(const std::filesystem::path& folder) {
                                                      "problem of the summary says why",
                                                      problems));
   }
-  if (glance.progress.state != store::State::finished && !glance.holder) {
-    fmt::print("  continue: {}\n", resume_command({folder}));
-  }
+  if (glance.holder) return;
+  if (!finished) fmt::print("  continue: {}\n", resume_command({folder}));
+  if (!missing.empty()) fmt::print("  rebuild:  {}\n", resume_command({folder}));
 }
 
 }  // namespace

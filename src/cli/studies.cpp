@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstdio>
+
 #include "core/shell.hpp"
 #include "fit/fit.hpp"
 #include "loss/comparison.hpp"
@@ -62,7 +64,7 @@ std::string resume_command(const std::vector<std::filesystem::path>& folders) {
 }
 
 void show_notes(const std::vector<std::string>& notes) {
-  for (const auto& note : notes) fmt::print(stderr, "netfit: {}\n", note);
+  for (const auto& note : notes) std::fprintf(stderr, "netfit: %s\n", note.c_str());
 }
 
 }  // namespace netfit::cli

@@ -32,7 +32,7 @@ study::Study stored_study(const store::Store& store, const std::filesystem::path
 /// The command that continues the runs in these folders.
 std::string resume_command(const std::vector<std::filesystem::path>& folders);
 
-/// On standard error.
+/// On standard error. Unlike fmt::print, it does not throw if that cannot be written.
 void show_notes(const std::vector<std::string>& notes);
 
 }  // namespace netfit::cli

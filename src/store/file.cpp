@@ -46,6 +46,8 @@ std::string_view remedy_for(int error) {
       return "; free some space, then run the same command to continue";
     case EFBIG:
       return "; raise the limit on file size (ulimit -f), then run the same command to continue";
+    case EMFILE:
+      return "; raise the limit on open files (ulimit -n), or run fewer studies at once";
     case EACCES:
     case EPERM:
     case EROFS:

@@ -31,8 +31,8 @@ void HeldFolder::Draft::install() {
   sync_folder(folder_.path_);
 }
 
-HeldFolder::HeldFolder(const std::filesystem::path& path, const LeaseTimes& times)
-    : path_(path), lease_(path, times), token_(unique_number()) {}
+HeldFolder::HeldFolder(const std::filesystem::path& path, const LeaseTimes& times, Vigil* vigil)
+    : path_(path), lease_(path, times, vigil), token_(unique_number()) {}
 
 std::filesystem::path HeldFolder::draft_path(const std::string& name) const {
   lease_.check();

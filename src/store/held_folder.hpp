@@ -31,7 +31,7 @@ class HeldFolder {
     File file_;
   };
 
-  HeldFolder(const std::filesystem::path& path, const LeaseTimes& times);
+  HeldFolder(const std::filesystem::path& path, const LeaseTimes& times, Vigil* vigil = nullptr);
 
   const Lease& lease() const { return lease_; }
   void replace(const std::string& name, std::string_view bytes) const;

@@ -15,12 +15,11 @@
 #include "core/error.hpp"
 #include "core/random.hpp"
 #include "store/file.hpp"
+#include "store/vigil.hpp"
 
 namespace netfit::store {
 namespace {
 
-constexpr std::string_view claim_prefix = ".netfit-lease.";
-constexpr std::chrono::milliseconds look_interval{20};
 constexpr std::uint64_t longest_back_off_ms = 50;
 
 struct Claim {
@@ -54,12 +53,6 @@ Life life_of_claim(const Claim& claim) {
   return copied && life != Life::unknown ? Life::dead : life;
 }
 
-/// Opening the file makes NFS ask the server instead of its cache.
-std::optional<std::int64_t> last_beat(const std::filesystem::path& claim) {
-  const auto file = File::open_to_read(claim);
-  return file ? std::optional(file->modified()) : std::nullopt;
-}
-
 std::string name_of(const Process& process) {
   return fmt::format("process {} on {}", process.id, process.host);
 }
@@ -77,23 +70,22 @@ void withdraw(const std::filesystem::path& claim) {
 
 /// Returns once the claim is gone: true if its holder was merely silent. Only changes of the
 /// heartbeat count, so the hosts' clocks need not agree.
-bool outlast(const Claim& claim, const LeaseTimes& times) {
-  const auto start = std::chrono::steady_clock::now();
-  auto heard = start;
-  for (auto beat = last_beat(claim.file); beat;) {
+bool outlast(const Claim& claim, const LeaseTimes& times, Vigil& vigil) {
+  const auto start = Vigil::Clock::now();
+  for (auto earlier = last_beat(claim.file);;) {
+    const auto now = Vigil::Clock::now();
+    const auto beat = last_beat(claim.file);
     const Life life = life_of_claim(claim);
-    if (life == Life::dead) break;
-    std::this_thread::sleep_for(look_interval);
-    const auto now = std::chrono::steady_clock::now();
-    const auto earlier = std::exchange(beat, last_beat(claim.file));
-    if (beat && beat != earlier) {
-      heard = now;
+    if (!beat || life == Life::dead) break;
+    if (std::exchange(earlier, beat) != beat) {
       const auto patience = life == Life::orphaned ? times.expiry : times.patience;
       if (now - start >= patience) refuse_second_master(claim);
-    } else if (beat && now - heard >= times.expiry) {
+    }
+    if (now - vigil.first_seen(claim.file, *beat) >= times.expiry) {
       withdraw(claim.file);
       return true;
     }
+    vigil.pause(name_of(claim.process), claim.file.parent_path(), times);
   }
   withdraw(claim.file);
   return false;
@@ -117,19 +109,26 @@ void keep_beating(const std::stop_token& stop, const std::filesystem::path& clai
 
 }  // namespace
 
+/// Opening the file makes NFS ask the server instead of its cache.
+std::optional<std::int64_t> last_beat(const std::filesystem::path& claim) {
+  const auto file = File::open_to_read(claim);
+  return file ? std::optional(file->modified()) : std::nullopt;
+}
+
 std::filesystem::path Lease::claim_of(const Process& process, const std::filesystem::path& folder) {
   return folder / fmt::format("{}{}.{}.{}.{}.{}.{}", claim_prefix, process.machine, process.id,
                               process.birth, process.parent, id_of_folder(folder), process.host);
 }
 
-Lease::Lease(const std::filesystem::path& folder, const LeaseTimes& times) {
+Lease::Lease(const std::filesystem::path& folder, const LeaseTimes& times, Vigil* vigil) {
+  Vigil alone;
   const Process self = Process::self();
   claim_ = claim_of(self, folder);
   Random random(self.machine ^ self.id);
   for (;;) {
     for (const Claim& claim : claims_in(folder)) {
       if (claim.file == claim_) refuse_second_master(claim);
-      displaced_ |= outlast(claim, times);
+      displaced_ |= outlast(claim, times, vigil ? *vigil : alone);
     }
     stake(claim_);
     if (claims_in(folder).size() <= 1) break;

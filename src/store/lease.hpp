@@ -3,12 +3,18 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <thread>
 
 #include "store/process.hpp"
 #include "store/store.hpp"
 
 namespace netfit::store {
+
+inline constexpr std::string_view claim_prefix = ".netfit-lease.";
+
+/// When the claim was last touched, by its host's clock. Nothing if it is gone.
+std::optional<std::int64_t> last_beat(const std::filesystem::path& claim);
 
 /// The sole right to write in a folder, without file locks, which cluster file systems often lack.
 ///
@@ -18,7 +24,8 @@ namespace netfit::store {
 class Lease {
  public:
   /// Waits for a dying or silent holder. Throws InputError if the holder lives on.
-  explicit Lease(const std::filesystem::path& folder, const LeaseTimes& times = {});
+  explicit Lease(const std::filesystem::path& folder, const LeaseTimes& times = {},
+                 Vigil* vigil = nullptr);
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
   ~Lease();

@@ -8,9 +8,10 @@
 
 namespace netfit::store {
 
-Store::Folder::Folder(const std::filesystem::path& path, const std::optional<LeaseTimes>& lease)
+Store::Folder::Folder(const std::filesystem::path& path, const std::optional<LeaseTimes>& lease,
+                      Vigil* vigil)
     : path_(path) {
-  if (lease) held_.emplace(path, *lease);
+  if (lease) held_.emplace(path, *lease, vigil);
   state_.emplace(path);
   run_ = state_->run.value_or(unique_number());
   if (held_) {

@@ -15,7 +15,8 @@ namespace netfit::store {
 class Store::Folder {
  public:
   /// Takes the lease and repairs the folder if `lease` is given, and only reads otherwise.
-  Folder(const std::filesystem::path& path, const std::optional<LeaseTimes>& lease);
+  Folder(const std::filesystem::path& path, const std::optional<LeaseTimes>& lease,
+         Vigil* vigil = nullptr);
 
   Survey& state() { return *state_; }
   const std::vector<std::string>& warnings() const { return warnings_; }

@@ -2,7 +2,9 @@
 
 #include <csignal>
 
+#include "core/error.hpp"
 #include "store/layout.hpp"
+#include "store/results_file.hpp"
 #include "store/run_folder.hpp"
 
 namespace netfit::store {
@@ -19,12 +21,23 @@ Glance glance(const std::filesystem::path& folder) {
   return {store.manifest().value_or(Manifest{}).study, store.progress(), holder, store.warnings()};
 }
 
-Store Store::open_to_write(const std::filesystem::path& folder, const LeaseTimes& times) {
+bool results_are_current(const std::filesystem::path& folder) {
+  const auto checkpoint = read_checkpoint(folder / checkpoint_name);
+  if (!checkpoint || checkpoint->progress.state != State::finished) return false;
+  try {
+    return ResultsFile(folder / results_name).attributes()["study"] == checkpoint->study;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+Store Store::open_to_write(const std::filesystem::path& folder, const LeaseTimes& times,
+                           Vigil* vigil) {
   // Past `ulimit -f` a write must fail, not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
   refuse_foreign_files(folder);
   create_folder(folder);
-  return Store(std::make_unique<Folder>(folder, times));
+  return Store(std::make_unique<Folder>(folder, times, vigil));
 }
 
 Store Store::open_to_read(const std::filesystem::path& folder) {
@@ -38,6 +51,14 @@ Store& Store::operator=(Store&&) noexcept = default;
 Store::~Store() = default;
 
 const std::vector<std::string>& Store::warnings() const { return folder_->warnings(); }
+
+bool Store::lost_results() const {
+  Survey& state = folder_->state();
+  if (state.journal_fault.empty()) return false;
+  // Only the checkpoint of a finished run has counted every record.
+  return !state.checkpoint || state.checkpoint->progress.state != State::finished ||
+         state.journal.records() != state.checkpoint->journal_records;
+}
 
 const std::optional<Manifest>& Store::manifest() const { return folder_->state().manifest; }
 

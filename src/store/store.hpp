@@ -53,6 +53,11 @@ bool holds_run(const std::filesystem::path& folder);
 /// Throws InputError unless it does.
 void require_run(const std::filesystem::path& folder);
 
+/// Whether results.h5 belongs to the finished study of the checkpoint. Needs no journal.
+bool results_are_current(const std::filesystem::path& folder);
+
+class Vigil;
+
 struct LeaseTimes {
   std::chrono::milliseconds heartbeat{500};
   /// A holder that is still alive after this long is not on its way out: ranks outlive a killed
@@ -68,7 +73,9 @@ struct LeaseTimes {
 class Store {
  public:
   /// Creates the folder if need be, takes its lease and recovers what a crash left.
-  static Store open_to_write(const std::filesystem::path& folder, const LeaseTimes& times = {});
+  /// Several folders share the wait for their last holders through a `vigil`.
+  static Store open_to_write(const std::filesystem::path& folder, const LeaseTimes& times = {},
+                             Vigil* vigil = nullptr);
   /// A snapshot that never disturbs a live master.
   static Store open_to_read(const std::filesystem::path& folder);
   Store(Store&&) noexcept;
@@ -77,6 +84,8 @@ class Store {
 
   /// Damage that was found on opening, and what was done about it. Show these to the user.
   const std::vector<std::string>& warnings() const;
+  /// Whether the journal has damage, not yet repaired, that may have cost results.
+  bool lost_results() const;
 
   /// Nothing in a new folder.
   const std::optional<Manifest>& manifest() const;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "store/results_file.hpp"
+#include "store/store.hpp"
 #include "study/sections.hpp"
 
 namespace netfit::study {
@@ -53,7 +54,9 @@ void rank_rows(const Table& chunk, const Study& study, RankedPoints& best) {
 
 std::vector<std::vector<double>> best_points_of(const std::filesystem::path& folder,
                                                 const Study& study) {
-  if (!exists(folder / "results.h5")) {
+  // While a changed sweep runs, its folder still has the results of the earlier one.
+  const bool outdated = store::holds_run(folder) && !store::results_are_current(folder);
+  if (outdated || !exists(folder / "results.h5")) {
     throw InputError(
         fmt::format("{} holds no finished sweep; run it to its end first", folder.string()));
   }

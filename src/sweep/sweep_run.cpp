@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/complain.hpp"
 #include "loss/comparison.hpp"
 #include "study/names.hpp"
 #include "sweep/job.hpp"
@@ -81,8 +82,8 @@ void SweepRun::failed(Row task, const std::string& message) {
   const Row values = task.first(study_.axes.size());
   const bool is_new = failures_.emplace(std::vector(values.begin(), values.end()), message).second;
   if (is_new && failures_.size() <= most_failures_shown) {
-    fmt::print(stderr, "netfit: {}: a task failed at {}: {}\n", study_.name,
-               study_.model->describe(values), message);
+    complain(ExitStatus::incomplete, fmt::format("{}: a task failed at {}: {}", study_.name,
+                                                 study_.model->describe(values), message));
   }
 }
 

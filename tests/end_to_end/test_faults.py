@@ -128,7 +128,8 @@ def test_a_limit_on_file_size_gives_an_error_and_a_run_that_resumes(tmp_path, ex
     words = command(*sweep(tmp_path), ranks=ranks)
     at = words.index(str(NETFIT))
     # Open MPI's shared memory is a file too.
-    words[at:at] = ["env", "OMPI_MCA_btl=self,tcp", "PMIX_MCA_gds=hash", "prlimit", "--fsize=50000"]
+    loopback = ["OMPI_MCA_btl=self,tcp", "OMPI_MCA_btl_tcp_if_include=lo", "PMIX_MCA_gds=hash"]
+    words[at:at] = ["env", *loopback, "prlimit", "--fsize=50000"]
     done = finish(words)
     assert done.returncode == 1, done.stderr
     assert done.stderr.count("ulimit -f") == 1

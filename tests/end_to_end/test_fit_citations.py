@@ -179,6 +179,11 @@ def test_a_fit_can_start_from_a_sweep(tmp_path):
     first = rows(netfit("export", tmp_path / "run", "evaluations").stdout)[0]
     assert float(first["loss"]) == pytest.approx(float(best["loss"]))
 
+    larger = ("--set=sweep.points=1e7", "--time-limit=0.05s")
+    netfit("run", tmp_path / "map.yaml", "--results", tmp_path, *larger, status=75)
+    refused = netfit("run", study, "--out", tmp_path / "again", status=2)
+    assert "holds no finished sweep" in refused.stderr
+
 
 def test_the_simulation_fits_like_the_solution(tmp_path):
     target = {"file": str(REFERENCE / "hep-th-2003.csv"), "to": 99}

@@ -11,6 +11,7 @@
 
 #include "core/error.hpp"
 #include "sample_run.hpp"
+#include "store/vigil.hpp"
 
 namespace netfit::store::sample {
 namespace {
@@ -111,6 +112,44 @@ TEST_CASE("a silent master on another host loses its lease, whatever its clock s
   fs::last_write_time(Lease::claim_of(remote, scratch.path()),
                       fs::file_time_type::clock::now() + skew);
   CHECK(Lease(scratch.path(), soon_expires).displaced_another());
+}
+
+TEST_CASE("one wait serves all the folders of a vigil") {
+  const Scratch first, second;
+  claim_for(remote, first.path());
+  claim_for(remote, second.path());
+  bool give_up = false;
+  Vigil vigil({{}, [&] { return give_up; }});
+  vigil.watch(second.path());
+  vigil.watch(first.path());
+  CHECK(Lease(first.path(), soon_expires, &vigil).displaced_another());
+  give_up = true;
+  CHECK(Lease(second.path(), soon_expires, &vigil).displaced_another());
+}
+
+TEST_CASE("a vigil names the holder once, and can be given up") {
+  const Scratch scratch;
+  claim_for(remote, scratch.path());
+  std::vector<std::string> told;
+  int pauses = 0;
+  Vigil vigil(
+      {[&](const std::string& note) { told.push_back(note); }, [&] { return ++pauses > 2; }});
+  CHECK_THROWS_AS(Lease(scratch.path(), never_expires, &vigil), Vigil::GivenUp);
+  REQUIRE(told.size() == 1);
+  CHECK_THAT(told[0], Says("waiting for process 77 on node-7.cluster"));
+  CHECK(fs::exists(Lease::claim_of(remote, scratch.path())));
+}
+
+TEST_CASE("a beat since the vigil began starts the wait anew") {
+  const Scratch scratch;
+  claim_for(remote, scratch.path());
+  Vigil vigil;
+  vigil.watch(scratch.path());
+  const fs::path claim = Lease::claim_of(remote, scratch.path());
+  fs::last_write_time(claim, fs::last_write_time(claim) + 1h);
+  const auto beaten = Vigil::Clock::now();
+  const Lease lease(scratch.path(), soon_expires, &vigil);
+  CHECK((Vigil::Clock::now() - beaten >= soon_expires.expiry));
 }
 
 TEST_CASE("a dead master on this host frees its lease at once") {
