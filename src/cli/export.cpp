@@ -49,6 +49,7 @@ void export_stored(store::Store& store, const std::filesystem::path& folder,
   const auto run = make_study_run(study, store);
   const store::Outputs outputs = run->outputs();
   std::vector<std::string> names;
+  names.reserve(outputs.tables.size());
   for (const auto& named : outputs.tables) names.push_back(named.name);
   const auto& chosen = outputs.tables[place_among(names, table)];
   show_notes({caveat(store, folder)});

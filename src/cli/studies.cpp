@@ -38,7 +38,7 @@ std::unique_ptr<sweep::StudyRun> make_study_run(const study::Study& study, store
 }
 
 std::filesystem::path run_folder(const std::string& argument) {
-  const std::filesystem::path path = argument;
+  std::filesystem::path path = argument;
   if (path.filename() != "checkpoint.yaml" || is_directory(path)) return path;
   return path.has_parent_path() ? path.parent_path() : ".";
 }

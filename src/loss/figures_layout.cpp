@@ -9,7 +9,9 @@ Layout lay_out(const data::Figures& figures, const Objective& objective) {
     throw InputError("three figures take no population, range or weights; leave those out");
   }
   const double live = figures.observed_live_fraction;
-  if (!(live > 0 && live < 1 && figures.observed_mean_live > 0 && figures.observed_mean_dead > 0)) {
+  const bool possible =
+      live > 0 && live < 1 && figures.observed_mean_live > 0 && figures.observed_mean_dead > 0;
+  if (!possible) {
     throw InputError(
         "observed_live_fraction must lie between 0 and 1 (write 27% as 0.27), and the means "
         "must be above 0");

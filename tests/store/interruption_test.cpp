@@ -9,6 +9,10 @@
 #include "sample_run.hpp"
 #include "store/results_file.hpp"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace netfit::store::sample {
 namespace {
 
@@ -64,6 +68,10 @@ class FileSizeLimit {
 
  private:
   rlimit before_{};
+#ifdef __SANITIZE_ADDRESS__
+  /// HDF5 never frees a file that it failed to close, and has no call that would.
+  __lsan::ScopedDisabler hdf5_leaks_;
+#endif
 };
 
 std::string failure_of(const std::function<void()>& work) {
