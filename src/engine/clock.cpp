@@ -11,9 +11,9 @@ namespace {
 const auto process_began = std::chrono::steady_clock::now();
 
 constexpr double shortest_pause = 20e-6;
-constexpr double longest_pause = 5e-3;
+constexpr double longest_pause = 5e-3, longest_pause_in_lull = 20e-3;
 constexpr double part_of_silence = 1.0 / 8;
-constexpr double part_of_lull = 1.0 / 16;
+constexpr double part_of_lull = 1.0 / 10;
 
 }  // namespace
 
@@ -42,8 +42,8 @@ void Backoff::restart(double now, double lull) {
 }
 
 double Backoff::pause(double now) const {
-  return std::clamp(std::max((now - since_) * part_of_silence, lull_ * part_of_lull),
-                    shortest_pause, longest_pause);
+  return std::max(std::clamp((now - since_) * part_of_silence, shortest_pause, longest_pause),
+                  std::min(lull_ * part_of_lull, longest_pause_in_lull));
 }
 
 void poll_until(const std::function<bool()>& ready) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/numbers.hpp"
 #include "loss/layouts.hpp"
 
 namespace netfit::loss {
@@ -15,6 +16,16 @@ double deviance(double predicted, double observed) {
   const double excess = ratio - 1;
   // Rounding can leave a close match just below zero; NaN passes through.
   return std::max(2 * observed * (excess - std::log(ratio)), 0.0);
+}
+
+double share_in(const BinSum& sum, const models::BinnedPapers& papers) {
+  double share = 0;
+  for (std::size_t bin = sum.first; bin < sum.end; ++bin) {
+    // In data an uncited paper is dead.
+    if (bin == 0 ? sum.dead : sum.live) share += papers.live[bin];
+    if (sum.dead) share += papers.dead[bin];
+  }
+  return share;
 }
 
 }  // namespace
@@ -71,15 +82,15 @@ void Comparison::predict(const models::BinnedPapers& papers, std::vector<double>
   const double scale = layout_.papers / counted_share(papers);
   predicted.resize(layout_.sums.size());
   for (std::size_t i = 0; i < predicted.size(); ++i) {
-    const BinSum& sum = layout_.sums[i];
-    double share = 0;
-    for (std::size_t bin = sum.first; bin < sum.end; ++bin) {
-      // In data an uncited paper is dead.
-      if (bin == 0 ? sum.dead : sum.live) share += papers.live[bin];
-      if (sum.dead) share += papers.dead[bin];
-    }
-    predicted[i] = scale * share;
+    predicted[i] = scale * share_in(layout_.sums[i], papers);
   }
+}
+
+void Comparison::predict_fitted(const models::BinnedPapers& papers,
+                                std::vector<double>& predicted) const {
+  const double scale = layout_.papers / counted_share(papers);
+  predicted.resize(layout_.sums.size());
+  for (const std::size_t i : fitted_) predicted[i] = scale * share_in(layout_.sums[i], papers);
 }
 
 void Comparison::predict(const models::Moments& moments, std::vector<double>& predicted) {
@@ -100,19 +111,29 @@ double Comparison::sensitivity(std::size_t datum, double predicted) const {
   return kind_ == Kind::poisson ? std::sqrt(predicted) : data()[datum].weight;
 }
 
-Score Comparison::score(std::span<const double> predicted) const {
-  Score score;
-  double occupied = 0;
+Score Comparison::loss_and_rms(std::span<const double> predicted) const {
+  double loss = 0;
   for (const std::size_t i : fitted_) {
-    const double misfit = residual(i, predicted[i]);
-    score.loss += misfit * misfit;
+    if (kind_ == Kind::poisson) {
+      loss += deviance(predicted[i], data()[i].observed);
+    } else {
+      const double misfit = residual(i, predicted[i]);
+      loss += misfit * misfit;
+    }
+  }
+  return {loss, std::sqrt(loss / static_cast<double>(fitted_.size())), not_a_number};
+}
+
+Score Comparison::score(std::span<const double> predicted) const {
+  Score score = loss_and_rms(predicted);
+  double squares = 0, occupied = 0;
+  for (const std::size_t i : fitted_) {
     if (data()[i].observed == 0) continue;
     const double fractional = predicted[i] / data()[i].observed - 1;
-    score.fractional_error += fractional * fractional;
+    squares += fractional * fractional;
     ++occupied;
   }
-  score.rms = std::sqrt(score.loss / static_cast<double>(fitted_.size()));
-  score.fractional_error = std::sqrt(score.fractional_error / occupied);
+  score.fractional_error = std::sqrt(squares / occupied);
   return score;
 }
 

@@ -57,6 +57,8 @@ class Comparison {
   /// Histograms: the bins to give to the model, and its prediction of each datum.
   const std::vector<std::int64_t>& bounds() const { return layout_.bounds; }
   void predict(const models::BinnedPapers& papers, std::vector<double>& predicted) const;
+  /// Sets only the fitted entries, which are all that a score reads.
+  void predict_fitted(const models::BinnedPapers& papers, std::vector<double>& predicted) const;
   /// The share of the model's papers that the table would have counted.
   double counted_share(const models::BinnedPapers& papers) const;
   /// Zero if unknown.
@@ -71,6 +73,8 @@ class Comparison {
 
   /// `predicted` has an entry for each datum; those that are not fitted are not read.
   Score score(std::span<const double> predicted) const;
+  /// The same, more quickly, with NaN for the fractional error.
+  Score loss_and_rms(std::span<const double> predicted) const;
 
   /// The positions of the fitted data.
   const std::vector<std::size_t>& fitted() const { return fitted_; }

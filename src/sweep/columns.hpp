@@ -55,7 +55,8 @@ class RowWriter {
   void finish();
 
  private:
-  static constexpr std::size_t rows_per_chunk = 1 << 14;
+  /// Few enough for a chunk to stay in the processor's cache.
+  static constexpr std::size_t rows_per_chunk = 1 << 9;
 
   void advance() {
     if (++column_ < chunk_.columns.size()) return;

@@ -94,9 +94,9 @@ class Solver {
       loss::Comparison::predict(moments, predicted_);
     } else {
       models::solve_bins(*model_, values, comparison_->bounds(), papers_);
-      comparison_->predict(papers_, predicted_);
+      comparison_->predict_fitted(papers_, predicted_);
     }
-    const loss::Score score = comparison_->score(predicted_);
+    const loss::Score score = comparison_->loss_and_rms(predicted_);
     result.insert(result.end(), {score.loss, score.rms});
   }
 

@@ -53,6 +53,17 @@ TEST_CASE("each loss matches a sum by hand") {
   CHECK(poisson.fractional_error == Approx(std::sqrt(0.3125 / 3)));
 }
 
+TEST_CASE("the fitted data alone give the same loss") {
+  for (const Kind kind : {Kind::poisson, Kind::log, Kind::relative}) {
+    const Objective objective{small_table(), kind};
+    const Comparison comparison(objective);
+    std::vector<double> predicted;
+    comparison.predict_fitted(small_model, predicted);
+    CHECK(comparison.loss_and_rms(predicted).loss == score_of(objective).loss);
+    CHECK(comparison.loss_and_rms(predicted).rms == score_of(objective).rms);
+  }
+}
+
 TEST_CASE("the uncited of both columns meet the model's live and dead together") {
   const Comparison comparison({.target = small_table(), .population = Population::both});
   CHECK(comparison.fitted().size() == 9);

@@ -74,6 +74,24 @@ TEST_CASE("every bin has full relative accuracy, however it is cut") {
   }
 }
 
+TEST_CASE("with gamma 1, bins as wide as a histogram's have full relative accuracy") {
+  Random random(6);
+  for (int trial = 0; trial < 600; ++trial) {
+    const auto point = solving::wide_point(random, 1);
+    const double ratio = testing::log_uniform(random, 1.1, 4);
+    std::vector<std::int64_t> bounds{0};
+    while (bounds.back() < 2500) {
+      bounds.push_back(1 + static_cast<std::int64_t>(ratio * static_cast<double>(bounds.back())));
+    }
+    BinnedPapers papers;
+    solve_bins(point.model, point.values, bounds, papers);
+    const solving::PlainSums plain(point.values, bounds);
+    CAPTURE(point.text(), ratio);
+    CHECK(solving::worst_error(papers.live, plain.papers.live) < 1e-10);
+    CHECK(solving::worst_error(papers.dead, plain.papers.dead) < 1e-10);
+  }
+}
+
 TEST_CASE("without death, far bins follow the closed form") {
   // With k0 = a = 1, L_k = 1 / ((k + 1) (k + 2)).
   const testing::Point point("live-dead", "k0=1 a=1 b=0");
