@@ -1,6 +1,7 @@
 #include "models/citations.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 #include "core/numbers.hpp"
@@ -47,7 +48,10 @@ void solve_bins(const Model& model, Values values, std::span<const std::int64_t>
   const Rates rates = solved_rates(model, values);
   clear_bins(out, bounds);
   if (out.live.empty()) return;
-  if (suits_stretches(rates, bounds.back())) return sum_stretches(rates, bounds, out);
+  if (rates.gamma == 1) {
+    sum_stretches(rates, bounds, out);
+    return;
+  }
   Front front;
   PaperSums uncited;
   add_term(rates, front, uncited);
@@ -77,6 +81,21 @@ Moments solve_moments(const Model& model, Values values) {
   PaperSums uncited;
   add_term(rates, front, uncited);
   return moments_of(uncited, sum_cited_papers(rates, front.reached));
+}
+
+Moments solve_bins_and_moments(const Model& model, Values values,
+                               std::span<const std::int64_t> bounds, BinnedPapers& out) {
+  const Rates rates = solved_rates(model, values);
+  if (rates.gamma != 1 || bounds.size() < 2 || bounds[1] != 1) {
+    solve_bins(model, values, bounds, out);
+    return solve_moments(model, values);
+  }
+  clear_bins(out, bounds);
+  const Front front = sum_stretches(rates, bounds, out);
+  const auto cited =
+      complete_cited_papers(rates, std::accumulate(out.live.begin() + 1, out.live.end(), 0.0),
+                            std::accumulate(out.dead.begin() + 1, out.dead.end(), 0.0), front);
+  return cited ? moments_of({out.live[0], out.dead[0]}, *cited) : solve_moments(model, values);
 }
 
 Moments Census::moments() const {

@@ -38,6 +38,10 @@ void solve_bins(const Model& model, Values values, std::span<const std::int64_t>
 /// With the infinite tail accounted for. An infinite mean is infinity; that of no papers is NaN.
 Moments solve_moments(const Model& model, Values values);
 
+/// Both of the above, for little more than the bins cost. The moments agree to about 1e-11.
+Moments solve_bins_and_moments(const Model& model, Values values,
+                               std::span<const std::int64_t> bounds, BinnedPapers& out);
+
 /// The number of papers with each number of citations in one simulated network.
 struct Census {
   std::vector<std::int64_t> live;

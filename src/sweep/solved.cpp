@@ -86,14 +86,16 @@ class Solver {
   }
 
   void operator()(Row values, std::vector<double>& result) {
-    const models::Moments moments = models::solve_moments(*model_, values);
+    const models::Moments moments =
+        comparison_ && !figures_
+            ? models::solve_bins_and_moments(*model_, values, comparison_->bounds(), papers_)
+            : models::solve_moments(*model_, values);
     const auto numbers = moments.values();
     result.assign(numbers.begin(), numbers.end());
     if (!comparison_) return;
     if (figures_) {
       loss::Comparison::predict(moments, predicted_);
     } else {
-      models::solve_bins(*model_, values, comparison_->bounds(), papers_);
       comparison_->predict_fitted(papers_, predicted_);
     }
     const loss::Score score = comparison_->loss_and_rms(predicted_);

@@ -92,6 +92,25 @@ TEST_CASE("with gamma 1, bins as wide as a histogram's have full relative accura
   }
 }
 
+TEST_CASE("moments that come with bins equal those that come alone") {
+  Random random(7);
+  for (int trial = 0; trial < 20'000; ++trial) {
+    const auto point = solving::wide_point(random, trial % 50 == 0 ? 2 : 1);
+    const auto end = static_cast<std::int64_t>(testing::log_uniform(random, 3, 1e7));
+    const std::vector<std::int64_t> bounds{0, trial % 20 == 1 ? 2 : 1, end};
+    BinnedPapers with, alone;
+    const auto moments = solve_bins_and_moments(point.model, point.values, bounds, with).values();
+    solve_bins(point.model, point.values, bounds, alone);
+    CAPTURE(point.text(), end);
+    CHECK((with.live == alone.live && with.dead == alone.dead));
+    const auto expected = solve_moments(point.model, point.values).values();
+    for (std::size_t i = 0; i < moments.size(); ++i) {
+      if (moments[i] == expected[i] || (std::isnan(moments[i]) && std::isnan(expected[i]))) continue;
+      CHECK(testing::relative_error(moments[i], expected[i]) < 1e-10);
+    }
+  }
+}
+
 TEST_CASE("without death, far bins follow the closed form") {
   // With k0 = a = 1, L_k = 1 / ((k + 1) (k + 2)).
   const testing::Point point("live-dead", "k0=1 a=1 b=0");

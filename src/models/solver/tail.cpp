@@ -29,9 +29,9 @@ bool tail_is_negligible(const Rates& rates, Front front, const PaperSums& sums) 
 /// whose remainder is the continued fraction
 ///   b / (1 + a) / (k + A_0 - A_0 C_1 / (k + A_1 + C_1 - A_1 C_2 / (k + A_2 + C_2 - ...))).
 /// It needs about 85 a k0 / k levels. Nothing if it has not converged.
-std::optional<double> share_that_dies(const Rates& rates, double k) {
+std::optional<double> share_that_dies(const Rates& rates, double k, double tolerance = 2e-16) {
   constexpr int most_levels = 300;
-  constexpr double tolerance = 2e-16;
+  if (rates.death == 0) return 0;
   const double a = rates.slope;
   const double b = rates.death;
   double up = (rates.base + 1 + b) / (1 + 2 * a);
@@ -68,8 +68,7 @@ double start_of_fraction(const Rates& rates) {
 }
 
 /// For gamma = 1 or b = 0, the rate equations give the citations from the numbers of papers.
-PaperSums tail_from_share(const Rates& rates, double k, double dead) {
-  const double live = 1 - dead;
+PaperSums sums_from(const Rates& rates, double k, double live, double dead) {
   const double dead_citations = rates.death * live - dead;
   const double live_gain = citation_rate(rates, k) * live - (dead_citations - k * dead);
   return {live, dead, k * live + live_gain / live_margin(rates), dead_citations};
@@ -124,8 +123,8 @@ void add_tail_by_panels(const Rates& rates, Front front, PaperSums& sums) {
 void add_tail(const Rates& rates, Front front, PaperSums& sums) {
   if (tail_is_negligible(rates, front, sums)) return;
   if (front.k >= start_of_fraction(rates)) {
-    if (const auto dead = rates.death == 0 ? 0 : share_that_dies(rates, front.k)) {
-      sums.add(tail_from_share(rates, front.k, *dead), front.reached);
+    if (const auto dead = share_that_dies(rates, front.k)) {
+      sums.add(sums_from(rates, front.k, 1 - *dead, *dead), front.reached);
       return;
     }
   }
@@ -146,6 +145,27 @@ PaperSums sum_cited_papers(const Rates& rates, double cited) {
   add_tail(rates, head.front(), sums);
   if (live_margin(rates) <= 0) sums.live_citations = infinity;
   if (dead_margin(rates) <= 0 && rates.death > 0) sums.dead_citations = infinity;
+  return sums;
+}
+
+std::optional<PaperSums> complete_cited_papers(const Rates& rates, double live, double dead,
+                                               Front front) {
+  constexpr double accuracy = 1e-15, loosest_tolerance = 1e-3, most_cancellation = 300;
+  if (front.reached > accuracy * live) {
+    if (front.k < start_of_fraction(rates)) return std::nullopt;
+    const double tolerance = std::min(accuracy * (1 + live / front.reached), loosest_tolerance);
+    const auto dying = share_that_dies(rates, front.k, tolerance);
+    if (!dying) return std::nullopt;
+    live += front.reached * (1 - *dying);
+    dead += front.reached * *dying;
+  }
+  PaperSums sums = sums_from(rates, 1, live, dead);
+  if (live_margin(rates) <= 0) {
+    sums.live_citations = infinity;
+  } else if (citation_rate(rates, 1) * live >
+             most_cancellation * live_margin(rates) * sums.live_citations) {
+    return std::nullopt;
+  }
   return sums;
 }
 
