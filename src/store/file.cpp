@@ -70,15 +70,17 @@ File::File(std::filesystem::path path, int descriptor)
     : path_(std::move(path)), descriptor_(descriptor) {}
 
 File::File(File&& other) noexcept
-    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)), early_sync_(std::move(other.early_sync_)) {}
 
 File& File::operator=(File&& other) noexcept {
   std::swap(path_, other.path_);
   std::swap(descriptor_, other.descriptor_);
+  std::swap(early_sync_, other.early_sync_);
   return *this;
 }
 
 File::~File() {
+  if (early_sync_.valid()) early_sync_.wait();
   if (descriptor_ >= 0) close(descriptor_);
 }
 
@@ -139,10 +141,23 @@ void File::truncate(std::uint64_t size) {
   must("write", path_, [&] { return ftruncate(descriptor_, static_cast<off_t>(size)); });
 }
 
-void File::start_sync() const { sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE); }
+void File::start_sync() {
+  if (early_sync_.valid() &&
+      early_sync_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) {
+    return;
+  }
+  finish_early_sync();
+  early_sync_ = std::async([file = descriptor_] { return fdatasync(file) == 0 ? 0 : errno; });
+}
+
+void File::finish_early_sync() {
+  const int error = early_sync_.valid() ? early_sync_.get() : 0;
+  if (error != 0 && error != EINTR && error != EINVAL) fail_to("write", path_, error);
+}
 
 void File::sync() {
   announce("sync", path_);
+  finish_early_sync();
   // Some file systems cannot sync a folder, and say EINVAL.
   must("write", path_, [&] { return fsync(descriptor_) == 0 || errno == EINVAL ? 0 : -1; });
 }

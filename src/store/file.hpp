@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <optional>
 #include <span>
 #include <string>
@@ -35,13 +36,17 @@ class File {
   void write(std::uint64_t offset, std::string_view bytes);
   void truncate(std::uint64_t size);
   /// Sets the disk to work without waiting for it, so that the next sync() is short.
-  void start_sync() const;
+  void start_sync();
   void sync();
 
  private:
   File(std::filesystem::path path, int descriptor);
+  void finish_early_sync();
+
   std::filesystem::path path_;
   int descriptor_;
+  /// The errno of the sync that start_sync() began, or 0. The system tells of a fault only once.
+  std::future<int> early_sync_;
 };
 
 bool is_present(const std::filesystem::path& path);

@@ -122,7 +122,7 @@ class ColumnWriter {
   std::uint64_t checksum_ = 0;
 };
 
-void write_table(hid_t root, const Outputs::NamedTable& table, const File& file) {
+void write_table(hid_t root, const Outputs::NamedTable& table, File& file) {
   Handle group(H5Gcreate2(root, table.name.c_str(), H5P_DEFAULT, creation_list(H5P_GROUP_CREATE),
                           H5P_DEFAULT));
   std::vector<ColumnWriter> writers;
@@ -144,7 +144,7 @@ void write_table(hid_t root, const Outputs::NamedTable& table, const File& file)
   group.close();
 }
 
-void write_file(const std::filesystem::path& path, const File& file, const Outputs& outputs) {
+void write_file(const std::filesystem::path& path, File& file, const Outputs& outputs) {
   const Handle access = file_access();
   Handle root(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
   auto attributes = outputs.attributes;
@@ -160,7 +160,7 @@ void write_file(const std::filesystem::path& path, const File& file, const Outpu
 }  // namespace
 }  // namespace h5
 
-void write_results(const std::filesystem::path& path, const File& file, const Outputs& outputs) {
+void write_results(const std::filesystem::path& path, File& file, const Outputs& outputs) {
   try {
     errno = 0;
     h5::write_file(path, file, outputs);
