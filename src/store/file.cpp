@@ -70,7 +70,9 @@ File::File(std::filesystem::path path, int descriptor)
     : path_(std::move(path)), descriptor_(descriptor) {}
 
 File::File(File&& other) noexcept
-    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)), early_sync_(std::move(other.early_sync_)) {}
+    : path_(std::move(other.path_)),
+      descriptor_(std::exchange(other.descriptor_, -1)),
+      early_sync_(std::move(other.early_sync_)) {}
 
 File& File::operator=(File&& other) noexcept {
   std::swap(path_, other.path_);

@@ -92,10 +92,26 @@ TEST_CASE("with gamma 1, bins as wide as a histogram's have full relative accura
   }
 }
 
+TEST_CASE("with gamma 1, bins stay accurate to the ends of the parameters' ranges") {
+  Random random(8);
+  const std::vector<std::int64_t> bounds{0, 1, 3, 11, 12, 40, 700, 3000};
+  for (int trial = 0; trial < 1000; ++trial) {
+    auto point = solving::wide_point(random, 1);
+    for (std::size_t i = 0; i < 3; ++i) point.values[i] = testing::log_uniform(random, 1e-12, 1e12);
+    BinnedPapers papers;
+    solve_bins(point.model, point.values, bounds, papers);
+    const solving::PlainSums plain(point.values, bounds);
+    CAPTURE(point.text());
+    CHECK(solving::worst_error(papers.live, plain.papers.live) < 1e-10);
+    CHECK(solving::worst_error(papers.dead, plain.papers.dead) < 1e-10);
+  }
+}
+
 TEST_CASE("moments that come with bins equal those that come alone") {
   Random random(7);
   for (int trial = 0; trial < 20'000; ++trial) {
-    const auto point = solving::wide_point(random, trial % 50 == 0 ? 2 : 1);
+    auto point = solving::wide_point(random, trial % 50 == 0 ? 2 : 1);
+    if (trial % 10 == 5) point.values[2] = testing::log_uniform(random, 1e-9, 1e12);
     const auto end = static_cast<std::int64_t>(testing::log_uniform(random, 3, 1e7));
     const std::vector<std::int64_t> bounds{0, trial % 20 == 1 ? 2 : 1, end};
     BinnedPapers with, alone;
@@ -105,7 +121,8 @@ TEST_CASE("moments that come with bins equal those that come alone") {
     CHECK((with.live == alone.live && with.dead == alone.dead));
     const auto expected = solve_moments(point.model, point.values).values();
     for (std::size_t i = 0; i < moments.size(); ++i) {
-      if (moments[i] == expected[i] || (std::isnan(moments[i]) && std::isnan(expected[i]))) continue;
+      if (moments[i] == expected[i] || (std::isnan(moments[i]) && std::isnan(expected[i])))
+        continue;
       CHECK(testing::relative_error(moments[i], expected[i]) < 1e-10);
     }
   }

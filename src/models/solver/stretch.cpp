@@ -2,8 +2,8 @@
 //
 // Let p_k = citation (k + 1), q_k = p_k + k + 1 + b and u_k = R_k / q_k. Then L_k = (k + 1) u_k,
 // D_k = b u_k and q_k u_k = p_(k-1) u_(k-1). Newton's series gives u over a stretch of n terms from
-// its backward differences d_j at the last one, K, and sums it as C(n, j + 1) d_j. Since p and q are
-// quadratics, Leibniz's rule gives
+// its backward differences d_j at the last one, K, and sums it as C(n, j + 1) d_j. Since p and q
+// are quadratics, Leibniz's rule gives
 //   p_(K-j-1) d_(j+1) = A_j d_j - B_j d_(j-1),   where with k = K - j
 //   A_j = (j + 1) (a k0 + 2 a k) + k + 1 + b   and   B_j = j (1 + a (j + 1)).
 // Every d_j is positive, so the sums lose no digits, and their terms end up falling as (n / K)^j.

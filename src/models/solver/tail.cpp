@@ -162,7 +162,7 @@ std::optional<PaperSums> complete_cited_papers(const Rates& rates, double live, 
   PaperSums sums = sums_from(rates, 1, live, dead);
   if (live_margin(rates) <= 0) {
     sums.live_citations = infinity;
-  } else if (citation_rate(rates, 1) * live >
+  } else if ((citation_rate(rates, 1) + rates.death) * live >
              most_cancellation * live_margin(rates) * sums.live_citations) {
     return std::nullopt;
   }
