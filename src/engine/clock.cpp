@@ -11,7 +11,7 @@ namespace {
 const auto process_began = std::chrono::steady_clock::now();
 
 constexpr double shortest_pause = 20e-6;
-constexpr double longest_pause = 5e-3, longest_pause_in_lull = 20e-3;
+constexpr double longest_pause = 5e-3, longest_pause_in_lull = 50e-3;
 constexpr double part_of_silence = 1.0 / 8;
 constexpr double part_of_lull = 1.0 / 10;
 

@@ -10,7 +10,7 @@ struct Tuning {
   Tuning(std::size_t local, std::size_t all)
       : local_workers(local),
         workers(all),
-        batch_seconds(std::clamp(static_cast<double>(all) / batches_a_second, 0.2, 1.0)),
+        batch_seconds(std::clamp(static_cast<double>(all) / batches_a_second, 0.5, 1.0)),
         batch_tasks(std::clamp<std::size_t>(tasks_in_a_round / all, 128, 8192)) {}
 
   std::size_t local_workers;  ///< the master's own threads, which are numbered first
