@@ -224,6 +224,23 @@ void check_unfitted(const Problem& problem, const Evaluation& best, Diagnosis& d
   }
 }
 
+/// A network in pieces has short paths for a reason that no text has.
+void check_connection(const Problem& problem, const Evaluation& best, Diagnosis& diagnosis) {
+  constexpr double tolerated_share = 1e-3;
+  if (!problem.counts_unreachable()) return;
+  std::pair<double, std::int64_t> worst;
+  for (std::size_t size = 0; size < problem.sizes.size(); ++size) {
+    const auto nodes = static_cast<double>(problem.sizes[size]);
+    const double share = best.cells[problem.unreachable_cell(size)].mean() / (nodes * (nodes - 1));
+    if (share > worst.first) worst = {share, problem.sizes[size]};
+  }
+  if (worst.first <= tolerated_share) return;
+  diagnosis.warnings.push_back(
+      fmt::format("At N = {} the model's networks have no path between {:.2g}% of their pairs of "
+                  "nodes, and L leaves those out.",
+                  worst.second, 100 * worst.first));
+}
+
 }  // namespace
 
 loss::Score score_of(const Problem& problem, const Outcome& outcome) {
@@ -242,6 +259,7 @@ Diagnosis diagnose(const Problem& problem, const Outcome& outcome) {
   check_uncertainty(problem, outcome, diagnosis);
   check_failures(outcome, diagnosis);
   check_unfitted(problem, outcome.search.verdict, diagnosis);
+  check_connection(problem, outcome.search.verdict, diagnosis);
   return diagnosis;
 }
 

@@ -45,6 +45,7 @@ class Worker {
          std::span(problem_.observables).first(problem_.observable_count(task.detailed))});
     for (const auto& measured : curve_) {
       for (const double value : measured.values) cells_.push_back(value);
+      if (task.detailed) cells_.push_back(static_cast<double>(measured.unreachable_pairs));
     }
   }
 

@@ -104,7 +104,11 @@ std::optional<std::size_t> Problem::cell_of(std::size_t datum, bool detailed) co
   if (target != TargetKind::curve) return datum;
   const auto& place = places_[datum];
   if (!place || place->second >= observable_count(detailed)) return std::nullopt;
-  return place->first * observable_count(detailed) + place->second;
+  return place->first * cells_per_size(detailed) + place->second;
+}
+
+bool Problem::counts_unreachable() const {
+  return model.stochastic && std::ranges::count(observables, graph::Observable::aspl) > 0;
 }
 
 std::size_t Problem::size_of(std::size_t datum) const {

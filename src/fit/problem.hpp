@@ -15,8 +15,8 @@ enum class TargetKind { histogram, curve, figures };
 /// A study as both the master and the workers of a fit see it.
 ///
 /// A model's output is a list of cells. For a curve these are the observables at the first size,
-/// then at the second, and so on. For citations they are the target's data, and in a detailed
-/// evaluation the seven moments after them.
+/// then at the second, and so on; a detailed evaluation ends each size with its unreachable pairs.
+/// For citations they are the target's data, and in a detailed evaluation the seven moments.
 struct Problem {
   /// Throws InputError. Keeps a reference to the study.
   explicit Problem(const study::Study& of);
@@ -37,6 +37,15 @@ struct Problem {
 
   std::size_t observable_count(bool detailed) const {
     return detailed ? observables.size() : fitted_observables;
+  }
+  std::size_t cells_per_size(bool detailed) const {
+    return observable_count(detailed) + (detailed ? 1 : 0);
+  }
+  /// Whether `aspl` comes from networks, which may be disconnected.
+  bool counts_unreachable() const;
+  /// The cell of a detailed evaluation that counts the pairs without a path.
+  std::size_t unreachable_cell(std::size_t size) const {
+    return size * cells_per_size(true) + observables.size();
   }
   /// The cell that predicts a datum, if any does.
   std::optional<std::size_t> cell_of(std::size_t datum, bool detailed) const;

@@ -47,6 +47,19 @@ def test_the_reported_error_holds_on_other_seeds_and_any_rank_count(tmp_path):
     assert 0 < found["simulation_noise"] < 0.005
 
 
+def test_a_fit_counts_the_pairs_without_a_path_as_a_sweep_does(tmp_path):
+    target = {"file": str(REFERENCE / "ulysses-25-pieces.csv"), "to": 100}
+    ranges = {"m": 1, "c0": {"from": 0.001, "to": 0.01}, "alpha": 0.5, "r0": 2}
+    study = write_study(tmp_path / "s.yaml", "dm-rewiring", ranges, target)
+    found = fit(tmp_path / "run", study, "fit.effort=0.2", "replicates=500")
+    assert any("have no path between" in warning for warning in found["warnings"])
+    point = [f"{name}={value!r}" for name, value in found["parameters"].items()]
+    swept = rows(netfit("eval", "dm-rewiring", *point, "--sizes=10:100:5", "--replicates=500").stdout)
+    fitted = rows(netfit("export", tmp_path / "run").stdout)
+    counts = [[float(row["unreachable_pairs"]) for row in table] for table in (fitted, swept)]
+    assert counts[0] == pytest.approx(counts[1]) and counts[0][-1] > 100
+
+
 def test_edges_fitted_with_the_path_length_recover_the_parameters(tmp_path):
     options = ("--sizes", "10:158:5", "--replicates", 2000, "--observe", "aspl,edges")
     truth = netfit("eval", "dm", "m=2", "c0=0.2", "alpha=0.7", *options).stdout
