@@ -95,8 +95,7 @@ Row time_for_each_point(const char* name, double lowest_gamma, double highest_ga
       const std::array values{0.1 * std::pow(1e4, random.uniform()), 0.01 + 0.98 * random.uniform(),
                               100 * random.uniform(),
                               lowest_gamma + (highest_gamma - lowest_gamma) * random.uniform()};
-      solve_bins(model, values, bounds, papers);
-      const models::Moments moments = solve_moments(model, values);
+      const models::Moments moments = solve_bins_and_moments(model, values, bounds, papers);
       const double given = values[1] * moments.live_fraction * (moments.mean_live + values[0]);
       agree &= std::abs(given / moments.mean - 1) < 1e-10;
     }

@@ -111,7 +111,7 @@ def ten_million(folder: Path) -> None:
 def two_ranks(folder: Path) -> None:
     outs = {ranks: folder / f"on-{ranks}" for ranks in (1, 2)}
     rounds = [{ranks: run_afresh(HYBRID, out, ranks).seconds for ranks, out in outs.items()}
-              for _ in range(2)]
+              for _ in range(5)]
     seconds = {ranks: min(timing[ranks] for timing in rounds) for ranks in outs}
     tables = {subprocess.check_output([NETFIT, "export", out]) for out in outs.values()}
     Row("two-ranks", "sweeps/hybrid.yaml, mpirun -n 2", seconds[2], baseline="mpirun -n 1",
