@@ -44,6 +44,9 @@ std::size_t columns_of(int terminal) {
   return ioctl(terminal, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : usual_columns;
 }
 
+/// Not through standard error, of which Open MPI 5 passes on only whole lines.
+void draw(int terminal, const std::string& line) { dprintf(terminal, "\r%s\033[K", line.c_str()); }
+
 std::string format_rate(double per_second) {
   if (per_second >= 100) return fmt::format("{:.0f}/s", per_second);
   if (per_second >= 1) return fmt::format("{:.1f}/s", per_second);
@@ -114,14 +117,14 @@ void ProgressLine::show(const Tally& tally) {
     std::fputs((describe(tally) + '\n').c_str(), stderr);
     next_ = tally.seconds + std::clamp(tally.seconds / 2, first_log_line, longest_log_interval);
   } else {
-    std::fputs(("\r" + describe(tally, columns_of(terminal_)) + "\033[K").c_str(), stderr);
+    draw(terminal_, describe(tally, columns_of(terminal_)));
     drawn_ = true;
     next_ = tally.seconds + redraw_interval;
   }
 }
 
 void ProgressLine::erase() {
-  if (drawn_) std::fputs("\r\033[K", stderr);
+  if (drawn_) draw(terminal_, "");
   drawn_ = false;
 }
 

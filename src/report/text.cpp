@@ -103,14 +103,14 @@ std::string html_text(std::string_view text) {
 
 std::string gnuplot_string(std::string_view bytes) {
   std::string out = "\"";
+  // gnuplot 5 takes a fourth digit into an octal escape that begins with 0, and gnuplot 6 does not.
+  bool open_escape = false;
   for (const char letter : bytes) {
     const auto code = static_cast<unsigned char>(letter);
-    if (code >= ' ' && std::string_view("\"\\`@").find(letter) == std::string_view::npos) {
-      out += letter;
-    } else {
-      // gnuplot reads four octal digits if the first is zero, and otherwise three.
-      out += fmt::format("\\{:0{}o}", code, code < 0100 ? 4 : 3);
-    }
+    const bool special = code < ' ' || std::string_view("\"\\`@").find(letter) != std::string::npos;
+    const bool escaped = special || (open_escape && letter >= '0' && letter <= '9');
+    out += escaped ? fmt::format("\\{:03o}", code) : std::string(1, letter);
+    open_escape = escaped && code < 0100;
   }
   return out + '"';
 }

@@ -1,6 +1,7 @@
 """Watches and interrupts runs. Signals go only to processes that a test has started."""
 
 import contextlib
+import ctypes
 import os
 import select
 import signal
@@ -17,6 +18,15 @@ from support import ENV, ROOT, command, netfit
 STUDIES = ROOT / "tests" / "fixtures" / "studies"
 BLOCK_HEADER = struct.Struct("<8sIIQQQQ")
 RECORDS = 2
+# conda-forge's Python lacks os.pidfd_open. These numbers are the same on every processor.
+PIDFD_SEND_SIGNAL, PIDFD_OPEN = 424, 434
+
+
+def system_call(*words):
+    result = ctypes.CDLL(None, use_errno=True).syscall(*map(ctypes.c_long, words))
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
 
 
 def run_arguments(study, folder, *settings):
@@ -131,12 +141,12 @@ class Running:
                 pairs = (entry / "environ").read_bytes().split(b"\0")
                 rank = int(dict(pair.partition(b"=")[::2] for pair in pairs)[b"OMPI_COMM_WORLD_RANK"])
                 if rank not in self.handles:
-                    self.handles[rank] = os.pidfd_open(int(entry.name))
+                    self.handles[rank] = system_call(PIDFD_OPEN, int(entry.name), 0)
 
     def signal_rank(self, rank, number):
         """False if that rank is not there."""
         try:
-            signal.pidfd_send_signal(self.handles[rank], number)
+            system_call(PIDFD_SEND_SIGNAL, self.handles[rank], number, 0, 0)
         except (KeyError, ProcessLookupError):
             return False
         return True

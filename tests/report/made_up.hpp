@@ -32,13 +32,13 @@ struct MadeUpRun {
   }
 };
 
-inline const report::Figure& figure_named(const report::Page& page, const std::string& name) {
+inline const report::Figure& figure_named(const report::Page& page, std::string_view name) {
   for (const auto& section : page.sections) {
     for (const auto& figure : section.figures) {
       if (figure.name == name) return figure;
     }
   }
-  throw std::runtime_error("the page has no figure " + name);
+  throw std::runtime_error("the page has no figure " + std::string(name));
 }
 
 }  // namespace netfit::testing
