@@ -13,7 +13,9 @@ from watching import LONG_TASKS, SHORT_TASKS, master_of, tables, wait_for, write
 
 MINI_SLURM = Path(__file__).with_name("mini-slurm")
 SEARCH_PATH = os.environ["PATH"] + ":/usr/sbin:/sbin"
-LAUNCHERS = ("mpirun", "srun")
+# srun needs an MPI with Slurm's own PMIx. With conda's, even an empty program fails in MPI_Init.
+CONDA_MPI = Path(os.environ.get("CONDA_PREFIX", "/nonexistent"), "bin", "mpicxx").exists()
+LAUNCHERS = ("mpirun",) if CONDA_MPI else ("mpirun", "srun")
 
 
 def obstacle():
