@@ -214,11 +214,13 @@ bool is_comment(std::string_view line) {
 }
 
 bool are_numbered_names(std::string_view first, std::string_view second) {
-  return std::ranges::any_of(
-      std::array{"node", "vertex", "v", "id", "word", "name"}, [&](const std::string& stem) {
-        return (first == stem + '1' && second == stem + '2') ||
-               (stem.size() > 1 && first == stem + 'a' && second == stem + 'b');
-      });
+  // Not any stem, since BRCA1 and BRCA2 are a link.
+  constexpr std::array stems{"node",  "vertex", "v",      "id",   "word",  "name", "term",   "item",
+                             "paper", "author", "person", "user", "actor", "gene", "protein"};
+  return std::ranges::any_of(stems, [&](const std::string& stem) {
+    return (first == stem + '1' && second == stem + '2') ||
+           (stem.size() > 1 && first == stem + 'a' && second == stem + 'b');
+  });
 }
 
 Layout find_layout(const std::vector<SampleLine>& sample, const TableKind& kind) {
