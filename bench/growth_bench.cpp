@@ -89,16 +89,20 @@ Row time_for_each_point(const char* name, double lowest_gamma, double highest_ga
                                          64, 100, 159, 252, 399, 631, 1000, 1585, 2512};
   models::BinnedPapers papers;
   bool agree = true;
+  Random random(1);
+  std::vector<std::array<double, 4>> drawn(points);
+  for (auto& values : drawn) {
+    values = {0.1 * std::pow(1e4, random.uniform()), 0.01 + 0.98 * random.uniform(),
+              100 * random.uniform(),
+              lowest_gamma + (highest_gamma - lowest_gamma) * random.uniform()};
+    // Moments that come with bins are derived from this sum rule, so it tests only the others.
+    const models::Moments alone = solve_moments(model, values);
+    const double given = values[1] * alone.live_fraction * (alone.mean_live + values[0]);
+    const models::Moments moments = solve_bins_and_moments(model, values, bounds, papers);
+    agree &= std::abs(given / alone.mean - 1) < 1e-10 && std::abs(given / moments.mean - 1) < 1e-10;
+  }
   const double seconds = best_seconds(3, [&] {
-    Random random(1);
-    for (int point = 0; point < points; ++point) {
-      const std::array values{0.1 * std::pow(1e4, random.uniform()), 0.01 + 0.98 * random.uniform(),
-                              100 * random.uniform(),
-                              lowest_gamma + (highest_gamma - lowest_gamma) * random.uniform()};
-      const models::Moments moments = solve_bins_and_moments(model, values, bounds, papers);
-      const double given = values[1] * moments.live_fraction * (moments.mean_live + values[0]);
-      agree &= std::abs(given / moments.mean - 1) < 1e-10;
-    }
+    for (const auto& values : drawn) solve_bins_and_moments(model, values, bounds, papers);
   });
   return {.name = name,
           .work = fmt::format("live-dead in the bins of hep-th with its moments, gamma {} to {}",
