@@ -63,8 +63,8 @@ struct Figures {
       names.assign(models::Moments::names.begin(), models::Moments::names.end());
     }
     for (const auto observable : evaluation.observe) names.emplace_back(graph::name_of(observable));
-    with_unreachable = evaluation.point.model->stochastic && std::ranges::count(names, "aspl") > 0;
-    if (with_unreachable) names.emplace_back("unreachable_pairs");
+    with_unreachable = sweep::counts_unreachable(*evaluation.point.model, evaluation.observe);
+    if (with_unreachable) names.emplace_back(sweep::unreachable_name);
   }
   const Numbers& of(const graph::Measurements& measured) {
     values = measured.values;
@@ -111,7 +111,7 @@ void write_means(const Evaluation& evaluation, const TableSink& sink) {
     for (std::size_t i = 0; i < figures.names.size(); ++i) {
       const std::string& name = figures.names[i];
       table.add_number(name, tallies[size][i].mean());
-      if (name == "unreachable_pairs") continue;
+      if (name == sweep::unreachable_name) continue;
       table.add_number(name + "_sd", tallies[size][i].sd());
       table.add_number(name + "_sem", tallies[size][i].sem());
     }

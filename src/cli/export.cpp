@@ -30,6 +30,11 @@ ExitStatus export_published(const std::filesystem::path& file, const std::string
   return ExitStatus::done;
 }
 
+ExitStatus export_despite_journal(const std::filesystem::path& file, const std::string& table) {
+  show_notes({"this table comes from results.h5, which holds the finished study"});
+  return export_published(file, table);
+}
+
 std::string caveat(const store::Store& store, const std::filesystem::path& folder) {
   if (store.lost_results()) {
     return "this table lacks the results that were lost; to compute them again, use " +
@@ -72,15 +77,13 @@ ExitStatus export_table(const std::filesystem::path& folder, const std::string& 
   // A results file that was copied without its journal is still good to read.
   if (!store::holds_run(folder) && exists(file)) return export_published(file, table);
   auto store = open_journal(folder);
-  if (store) show_notes(store->warnings());
-  if (store && store->published()) return export_published(file, table);
+  if (!store) return export_despite_journal(file, table);
+  show_notes(store->warnings());
+  if (store->published()) return export_published(file, table);
   // Damage to the journal makes a finished run look unfinished.
-  const bool finished = store && store->progress().state == store::State::finished;
-  const bool damaged = store && !finished && !store->warnings().empty();
-  if (!store || (damaged && store::results_are_current(folder))) {
-    show_notes({"this table comes from results.h5, which holds the finished study"});
-    return export_published(file, table);
-  }
+  const bool damaged =
+      store->progress().state != store::State::finished && !store->warnings().empty();
+  if (damaged && store::results_are_current(folder)) return export_despite_journal(file, table);
   export_stored(*store, folder, table);
   return store->lost_results() ? ExitStatus::incomplete : ExitStatus::done;
 }

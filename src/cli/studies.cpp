@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
-
+#include "core/complain.hpp"
 #include "core/shell.hpp"
 #include "fit/fit.hpp"
 #include "loss/comparison.hpp"
@@ -64,7 +63,7 @@ std::string resume_command(const std::vector<std::filesystem::path>& folders) {
 }
 
 void show_notes(const std::vector<std::string>& notes) {
-  for (const auto& note : notes) std::fprintf(stderr, "netfit: %s\n", note.c_str());
+  for (const auto& note : notes) complain(ExitStatus::done, note);
 }
 
 }  // namespace netfit::cli

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "sweep/columns.hpp"
+
 namespace netfit::fit {
 namespace {
 
@@ -227,7 +229,7 @@ void check_unfitted(const Problem& problem, const Evaluation& best, Diagnosis& d
 /// A network in pieces has short paths for a reason that no text has.
 void check_connection(const Problem& problem, const Evaluation& best, Diagnosis& diagnosis) {
   constexpr double tolerated_share = 1e-3;
-  if (!problem.counts_unreachable()) return;
+  if (!sweep::counts_unreachable(problem.model, problem.observables)) return;
   std::pair<double, std::int64_t> worst;
   for (std::size_t size = 0; size < problem.sizes.size(); ++size) {
     const auto nodes = static_cast<double>(problem.sizes[size]);

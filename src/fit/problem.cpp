@@ -107,10 +107,6 @@ std::optional<std::size_t> Problem::cell_of(std::size_t datum, bool detailed) co
   return place->first * cells_per_size(detailed) + place->second;
 }
 
-bool Problem::counts_unreachable() const {
-  return model.stochastic && std::ranges::count(observables, graph::Observable::aspl) > 0;
-}
-
 std::size_t Problem::size_of(std::size_t datum) const {
   return target == TargetKind::curve ? places_[datum]->first : 0;
 }

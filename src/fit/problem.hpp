@@ -41,8 +41,6 @@ struct Problem {
   std::size_t cells_per_size(bool detailed) const {
     return observable_count(detailed) + (detailed ? 1 : 0);
   }
-  /// Whether `aspl` comes from networks, which may be disconnected.
-  bool counts_unreachable() const;
   /// The cell of a detailed evaluation that counts the pairs without a path.
   std::size_t unreachable_cell(std::size_t size) const {
     return size * cells_per_size(true) + observables.size();

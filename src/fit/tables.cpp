@@ -37,9 +37,9 @@ void add_cells(const Problem& problem, const Evaluation& best, std::size_t size,
     add_cell(problem, std::string(name), cell < width ? best.cells[size * width + cell] : Tally{},
              table);
   }
-  if (!problem.counts_unreachable()) return;
+  if (!sweep::counts_unreachable(problem.model, problem.observables)) return;
   const bool detailed = width == problem.cells_per_size(true);
-  table.add_number("unreachable_pairs",
+  table.add_number(sweep::unreachable_name,
                    detailed ? best.cells[problem.unreachable_cell(size)].mean() : not_a_number);
 }
 

@@ -6,11 +6,6 @@
 #include "study/identity.hpp"
 
 namespace netfit::sweep {
-namespace {
-
-constexpr std::string_view unreachable_name = "unreachable_pairs";
-
-}  // namespace
 
 Table parameter_columns(const models::Model& model) {
   Table table;
@@ -32,8 +27,8 @@ void add_parameters(Table& table, const models::Model& model, models::Values val
   }
 }
 
-bool counts_unreachable(const study::Study& study) {
-  return study.model->stochastic && std::ranges::count(study.observe, graph::Observable::aspl) > 0;
+bool counts_unreachable(const models::Model& model, std::span<const graph::Observable> observed) {
+  return model.stochastic && std::ranges::count(observed, graph::Observable::aspl) > 0;
 }
 
 std::vector<std::string> measured_names(const study::Study& study) {
@@ -44,7 +39,7 @@ std::vector<std::string> measured_names(const study::Study& study) {
   for (const auto observable : study.observe) {
     if (observable != graph::Observable::degrees) names.emplace_back(graph::name_of(observable));
   }
-  if (counts_unreachable(study)) names.emplace_back(unreachable_name);
+  if (counts_unreachable(*study.model, study.observe)) names.emplace_back(unreachable_name);
   return names;
 }
 

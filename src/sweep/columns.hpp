@@ -16,7 +16,8 @@ Table parameter_columns(const models::Model& model);
 void add_parameters(Table& table, const models::Model& model, models::Values values);
 
 /// Whether the tables say how many pairs of nodes `aspl` left out for lack of a path.
-bool counts_unreachable(const study::Study& study);
+bool counts_unreachable(const models::Model& model, std::span<const graph::Observable> observed);
+inline constexpr std::string_view unreachable_name = "unreachable_pairs";
 
 /// The single numbers that one network gives: the moments, or the observables but `degrees`, and
 /// last the unreachable pairs, whose spread is not reported.

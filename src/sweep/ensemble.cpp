@@ -32,7 +32,7 @@ void read_measured(const study::Study& study, const StoredReplicate& stored, std
     if (observable == graph::Observable::degrees) continue;
     measured.push_back(stored.numbers(size, static_cast<unsigned>(observable)).front());
   }
-  if (!counts_unreachable(study)) return;
+  if (!counts_unreachable(*study.model, study.observe)) return;
   const Row aspl = stored.numbers(size, static_cast<unsigned>(graph::Observable::aspl));
   measured.push_back(aspl.size() > 1 ? aspl[1] : 0);
 }

@@ -96,7 +96,7 @@ class GrownRun : public SweepRun {
       // The replicates that did not fail are no fair sample.
       const Tally tally = ensemble.complete(size) ? gathered : Tally{};
       summary.add(tally.mean());
-      if (&gathered == &measured.back() && counts_unreachable(study_)) break;
+      if (&gathered == &measured.back() && counts_unreachable(*study_.model, study_.observe)) break;
       summary.add(std::array{tally.sd(), tally.sem()});
     }
   }

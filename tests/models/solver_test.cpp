@@ -53,6 +53,15 @@ double worst_error(std::span<const double> values, std::span<const double> expec
   return worst;
 }
 
+void check_bins(const testing::Point& point, std::span<const std::int64_t> bounds) {
+  BinnedPapers papers;
+  solve_bins(point.model, point.values, bounds, papers);
+  const PlainSums plain(point.values, bounds);
+  CAPTURE(point.text());
+  CHECK(worst_error(papers.live, plain.papers.live) < 1e-10);
+  CHECK(worst_error(papers.dead, plain.papers.dead) < 1e-10);
+}
+
 }  // namespace solving
 
 TEST_CASE("every bin has full relative accuracy, however it is cut") {
@@ -65,12 +74,7 @@ TEST_CASE("every bin has full relative accuracy, however it is cut") {
       const std::uint64_t gap = random.below(random.below(3) == 0 ? 20 : 2 * bounds.back() + 2);
       bounds.push_back(bounds.back() + 1 + static_cast<std::int64_t>(gap));
     }
-    BinnedPapers papers;
-    solve_bins(point.model, point.values, bounds, papers);
-    const solving::PlainSums plain(point.values, bounds);
-    CAPTURE(point.text());
-    CHECK(solving::worst_error(papers.live, plain.papers.live) < 1e-10);
-    CHECK(solving::worst_error(papers.dead, plain.papers.dead) < 1e-10);
+    solving::check_bins(point, bounds);
   }
 }
 
@@ -83,12 +87,8 @@ TEST_CASE("with gamma 1, bins as wide as a histogram's have full relative accura
     while (bounds.back() < 2500) {
       bounds.push_back(1 + static_cast<std::int64_t>(ratio * static_cast<double>(bounds.back())));
     }
-    BinnedPapers papers;
-    solve_bins(point.model, point.values, bounds, papers);
-    const solving::PlainSums plain(point.values, bounds);
-    CAPTURE(point.text(), ratio);
-    CHECK(solving::worst_error(papers.live, plain.papers.live) < 1e-10);
-    CHECK(solving::worst_error(papers.dead, plain.papers.dead) < 1e-10);
+    CAPTURE(ratio);
+    solving::check_bins(point, bounds);
   }
 }
 
@@ -98,12 +98,7 @@ TEST_CASE("with gamma 1, bins stay accurate to the ends of the parameters' range
   for (int trial = 0; trial < 1000; ++trial) {
     auto point = solving::wide_point(random, 1);
     for (std::size_t i = 0; i < 3; ++i) point.values[i] = testing::log_uniform(random, 1e-12, 1e12);
-    BinnedPapers papers;
-    solve_bins(point.model, point.values, bounds, papers);
-    const solving::PlainSums plain(point.values, bounds);
-    CAPTURE(point.text());
-    CHECK(solving::worst_error(papers.live, plain.papers.live) < 1e-10);
-    CHECK(solving::worst_error(papers.dead, plain.papers.dead) < 1e-10);
+    solving::check_bins(point, bounds);
   }
 }
 
