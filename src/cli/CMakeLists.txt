@@ -1,9 +1,8 @@
 find_package(CLI11 REQUIRED)
 netfit_module(cli USES core graph models data loss study store engine sweep fit report
               LIBRARIES CLI11::CLI11)
-# CLI11 is slow to compile, so one file holds all of it.
-set_source_files_properties(command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-                            COMPILE_OPTIONS -O0)
+# CLI11 is slow to optimise, and the commands only hand their arguments on.
+target_compile_options(netfit_cli PRIVATE -O0)
 
 # For --version. Each module finds its own libraries, so their versions are read from there.
 set(built_with "${CMAKE_CXX_COMPILER_ID} C++ ${CMAKE_CXX_COMPILER_VERSION}")

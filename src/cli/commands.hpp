@@ -1,28 +1,33 @@
 #pragma once
 
-#include "cli/command.hpp"
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "core/error.hpp"
 
 namespace netfit::cli {
 
-// Studies.
-void add_run(Command& root);
-void add_resume(Command& root);
-void add_plan(Command& root);
-void add_status(Command& root);
-void add_export(Command& root);
+/// Values arrive as text, so that netfit's own rules for numbers apply.
+using Option = std::optional<std::string>;
 
-// Data.
-void add_measure(Command& root);
+/// `example` is shown under --help, one command a line.
+CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& summary,
+                      const std::string& example);
+/// What the command does once it is parsed, and so the program's exit status.
+void set_action(CLI::App& command, std::function<ExitStatus()> action);
 
-// Models.
-void add_eval(Command& root);
-void add_grow(Command& root);
-void add_models(Command& root);
-
-// Clusters.
-void add_slurm(Command& root);
-
-// Pictures.
-void add_report(Command& root);
+void add_run(CLI::App& root);
+void add_resume(CLI::App& root);
+void add_plan(CLI::App& root);
+void add_status(CLI::App& root);
+void add_export(CLI::App& root);
+void add_measure(CLI::App& root);
+void add_eval(CLI::App& root);
+void add_grow(CLI::App& root);
+void add_models(CLI::App& root);
+void add_slurm(CLI::App& root);
+void add_report(CLI::App& root);
 
 }  // namespace netfit::cli

@@ -2,10 +2,10 @@
 
 namespace netfit::cli {
 
-void Destination::add_to(Command& command) {
-  command.optional("--out", "DIR", out, "The folder of a single study");
-  command.optional("--results", "ROOT", results,
-                   "Put each study in ROOT/<its name> (default: results)");
+void Destination::add_to(CLI::App& command) {
+  command.add_option("--out", out, "The folder of a single study")->type_name("DIR");
+  command.add_option("--results", results, "Put each study in ROOT/<its name> (default: results)")
+      ->type_name("ROOT");
 }
 
 void Destination::check(std::size_t studies) const {
@@ -13,7 +13,6 @@ void Destination::check(std::size_t studies) const {
   if (out && studies > 1) {
     throw InputError("--out names the folder of a single study; for several, use --results");
   }
-  if (out == "" || results == "") throw InputError("the folder's name is empty");
 }
 
 std::filesystem::path Destination::folder_of(const std::string& study_name) const {

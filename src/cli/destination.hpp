@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "cli/command.hpp"
+#include "cli/commands.hpp"
 
 namespace netfit::cli {
 
@@ -12,7 +12,7 @@ namespace netfit::cli {
 struct Destination {
   std::optional<std::string> out, results;
 
-  void add_to(Command& command);
+  void add_to(CLI::App& command);
   /// Throws InputError if the options do not suit so many studies.
   void check(std::size_t studies) const;
   std::filesystem::path folder_of(const std::string& study_name) const;

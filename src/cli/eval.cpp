@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "cli/commands.hpp"
-#include "cli/measure.hpp"
+#include "cli/measure/measure.hpp"
 #include "core/collect.hpp"
 #include "core/complain.hpp"
 #include "core/csv_writer.hpp"
@@ -139,33 +139,40 @@ ExitStatus evaluate(const EvalArguments& given) {
 }  // namespace
 }  // namespace modelling
 
-void add_eval(Command& root) {
-  Command command = root.subcommand(
-      "eval", "Compute one point of a model, as CSV",
-      "netfit eval live-dead k0=65.6 a=0.436 b=12.4 --moments\n"
-      "netfit eval live-dead k0=65.6 a=0.436 b=12.4 --k-max 1000 --two-power-law\n"
-      "netfit eval hybrid c0=0.05 alpha=1 mu=0.075 --sizes 10:10000:5 --replicates 20");
+void add_eval(CLI::App& root) {
+  CLI::App& command =
+      add_command(root, "eval", "Compute one point of a model, as CSV",
+                  "netfit eval live-dead k0=65.6 a=0.436 b=12.4 --moments\n"
+                  "netfit eval live-dead k0=65.6 a=0.436 b=12.4 --k-max 1000 --two-power-law\n"
+                  "netfit eval hybrid c0=0.05 alpha=1 mu=0.075 --sizes 10:10000:5 --replicates 20");
   const auto given = std::make_shared<modelling::EvalArguments>();
   given->point.add_to(command);
-  command.flag("--moments", given->moments,
-               "Citation models: the live fraction and the mean citations (the default)");
-  command.optional("--k-max", "K", given->k_max,
-                   "Citation models: the shares of live and dead papers for k = 0 to K");
-  command.flag("--ratio", given->ratio, "With --k-max: also the ratio of live to dead papers");
-  command.flag("--roots", given->roots, "live-dead: the roots k1 and k2 of its closed form");
-  command.flag("--two-power-law", given->two_power_law,
-               "live-dead: the exponents of that form, or with --k-max its values");
-  command.optional("--sizes", "S", given->sizes,
-                   "Numbers of nodes: 10,100,1000 or FROM:TO:PER_DECADE");
-  command.optional("--replicates", "R", given->replicates, "Networks to average over (10)");
-  command.optional("--observe", "LIST", given->observe,
-                   "Word models: any of aspl, edges, diameter, clustering, transitivity, "
-                   "max_degree, assortativity; or all; or degrees (aspl,edges)");
-  command.flag("--each", given->each, "Print the single replicates instead of their mean");
-  command.optional("--plot", "FILE", given->plot,
-                   "Also plot the curve or histogram, as .svg, .pdf or .png");
+  command.add_flag("--moments", given->moments,
+                   "Citation models: the live fraction and the mean citations (the default)");
+  command
+      .add_option("--k-max", given->k_max,
+                  "Citation models: the shares of live and dead papers for k = 0 to K")
+      ->type_name("K");
+  command.add_flag("--ratio", given->ratio, "With --k-max: also the ratio of live to dead papers");
+  command.add_flag("--roots", given->roots, "live-dead: the roots k1 and k2 of its closed form");
+  command.add_flag("--two-power-law", given->two_power_law,
+                   "live-dead: the exponents of that form, or with --k-max its values");
+  command
+      .add_option("--sizes", given->sizes, "Numbers of nodes: 10,100,1000 or FROM:TO:PER_DECADE")
+      ->type_name("S");
+  command.add_option("--replicates", given->replicates, "Networks to average over (10)")
+      ->type_name("R");
+  command
+      .add_option("--observe", given->observe,
+                  "Word models: any of aspl, edges, diameter, clustering, transitivity, "
+                  "max_degree, assortativity; or all; or degrees (aspl,edges)")
+      ->type_name("LIST");
+  command.add_flag("--each", given->each, "Print the single replicates instead of their mean");
+  command
+      .add_option("--plot", given->plot, "Also plot the curve or histogram, as .svg, .pdf or .png")
+      ->type_name("FILE");
   measuring::add_threads_option(command, given->threads);
-  command.action([given] { return modelling::evaluate(*given); });
+  set_action(command, [given] { return modelling::evaluate(*given); });
 }
 
 }  // namespace netfit::cli

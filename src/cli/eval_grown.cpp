@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "cli/eval.hpp"
-#include "cli/measure.hpp"
+#include "cli/measure/measure.hpp"
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "models/citations.hpp"

@@ -91,16 +91,18 @@ ExitStatus export_table(const std::filesystem::path& folder, const std::string& 
 }  // namespace
 }  // namespace exporting
 
-void add_export(Command& root) {
+void add_export(CLI::App& root) {
   const auto arguments = std::make_shared<exporting::Arguments>();
-  Command command =
-      root.subcommand("export", "Print a table of a finished or unfinished run as CSV",
-                      "netfit export results/hybrid > summary.csv\n"
-                      "netfit export results/hybrid replicates");
-  command.required("DIR", "FOLDER", arguments->folder, "The run's folder");
-  command.optional("TABLE", "NAME", arguments->table,
-                   "summary (the default), replicates, degrees, residuals and so on");
-  command.action([arguments] {
+  CLI::App& command =
+      add_command(root, "export", "Print a table of a finished or unfinished run as CSV",
+                  "netfit export results/hybrid > summary.csv\n"
+                  "netfit export results/hybrid replicates");
+  command.add_option("DIR", arguments->folder, "The run's folder")->type_name("FOLDER")->required();
+  command
+      .add_option("TABLE", arguments->table,
+                  "summary (the default), replicates, degrees, residuals and so on")
+      ->type_name("NAME");
+  set_action(command, [arguments] {
     return exporting::export_table(run_folder(arguments->folder),
                                    arguments->table.value_or("summary"));
   });

@@ -98,20 +98,24 @@ void require_networks(const models::Model& model) {
 
 }  // namespace modelling
 
-void add_grow(Command& root) {
-  Command command =
-      root.subcommand("grow", "Print one network of a model as an edge list",
-                      "netfit grow hybrid c0=0.05 alpha=1 mu=0.075 --size 1000 > edges.txt\n"
-                      "netfit grow --from results/scan c0=0.05 --size 1000 --replicate 3");
+void add_grow(CLI::App& root) {
+  CLI::App& command =
+      add_command(root, "grow", "Print one network of a model as an edge list",
+                  "netfit grow hybrid c0=0.05 alpha=1 mu=0.075 --size 1000 > edges.txt\n"
+                  "netfit grow --from results/scan c0=0.05 --size 1000 --replicate 3");
   const auto given = std::make_shared<modelling::GrowArguments>();
   given->point.add_to(command);
-  command.optional("--size", "N", given->size,
-                   "The number of nodes (with --from, the run's largest)");
-  command.optional("--replicate", "R", given->replicate, "Which network, counted from 0 (0)");
-  command.optional("--from", "DIR", given->from,
-                   "The very network that this run used; NAME=VALUE picks a point of a sweep");
-  command.optional("--draw", "FILE", given->draw, "Also draw it, as .svg, .pdf, .png or .gv");
-  command.action([given] { return modelling::grow(*given); });
+  command.add_option("--size", given->size, "The number of nodes (with --from, the run's largest)")
+      ->type_name("N");
+  command.add_option("--replicate", given->replicate, "Which network, counted from 0 (0)")
+      ->type_name("R");
+  command
+      .add_option("--from", given->from,
+                  "The very network that this run used; NAME=VALUE picks a point of a sweep")
+      ->type_name("DIR");
+  command.add_option("--draw", given->draw, "Also draw it, as .svg, .pdf, .png or .gv")
+      ->type_name("FILE");
+  set_action(command, [given] { return modelling::grow(*given); });
 }
 
 }  // namespace netfit::cli

@@ -12,13 +12,15 @@ std::optional<std::string> Point::refusal(std::int64_t size) const {
   return *cause + " (here --max-edges)";
 }
 
-void PointArguments::add_to(Command& command) {
-  command.many("point", "MODEL NAME=VALUE", words,
-               "A model and its parameters; `netfit models` lists them");
-  command.optional("--seed", "X", seed, "The seed of the random numbers (1)");
-  command.optional("--max-edges", "E", max_edges,
-                   fmt::format("Refuse a network that is expected to hold more edges ({})",
-                               models::default_max_edges));
+void PointArguments::add_to(CLI::App& command) {
+  command.add_option("point", words, "A model and its parameters; `netfit models` lists them")
+      ->type_name("MODEL NAME=VALUE");
+  command.add_option("--seed", seed, "The seed of the random numbers (1)")->type_name("X");
+  command
+      .add_option("--max-edges", max_edges,
+                  fmt::format("Refuse a network that is expected to hold more edges ({})",
+                              models::default_max_edges))
+      ->type_name("E");
 }
 
 Point PointArguments::point() const {

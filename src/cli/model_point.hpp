@@ -6,13 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
+#include "cli/commands.hpp"
 #include "models/model.hpp"
 
 /// What `eval` and `grow` share.
 namespace netfit::cli::modelling {
 
-using Option = std::optional<std::string>;
 /// For each of a model's parameters, the value given on the command line.
 using Settings = std::vector<std::optional<double>>;
 
@@ -34,7 +33,7 @@ struct PointArguments {
   std::vector<std::string> words;
   Option seed, max_edges;
 
-  void add_to(Command& command);
+  void add_to(CLI::App& command);
   /// Fills in the defaults. Throws InputError.
   Point point() const;
   /// Applies `--seed` and `--max-edges`, where given.

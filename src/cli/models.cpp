@@ -60,14 +60,14 @@ ExitStatus list(const Arguments& given) {
 }  // namespace
 }  // namespace listing_models
 
-void add_models(Command& root) {
-  Command command =
-      root.subcommand("models", "List the models with their parameters, ranges and defaults",
-                      "netfit models\nnetfit models hybrid");
+void add_models(CLI::App& root) {
+  CLI::App& command =
+      add_command(root, "models", "List the models with their parameters, ranges and defaults",
+                  "netfit models\nnetfit models hybrid");
   const auto given = std::make_shared<listing_models::Arguments>();
-  command.optional("model", "MODEL", given->model, "Only this model");
-  command.flag("--csv", given->csv, "As a table, with a row for each parameter");
-  command.action([given] { return listing_models::list(*given); });
+  command.add_option("model", given->model, "Only this model")->type_name("MODEL");
+  command.add_flag("--csv", given->csv, "As a table, with a row for each parameter");
+  set_action(command, [given] { return listing_models::list(*given); });
 }
 
 }  // namespace netfit::cli

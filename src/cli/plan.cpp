@@ -43,12 +43,13 @@ void print_plan(const study::Study& study) {
 }  // namespace
 }  // namespace planning
 
-void add_plan(Command& root) {
+void add_plan(CLI::App& root) {
   const auto studies = std::make_shared<StudyFiles>();
-  Command plan = root.subcommand("plan", "Check a study, and estimate its time, memory and disk",
-                                 "netfit plan sweeps/hybrid.yaml --set replicates=1000");
+  CLI::App& plan =
+      add_command(root, "plan", "Check a study, and estimate its time, memory and disk",
+                  "netfit plan sweeps/hybrid.yaml --set replicates=1000");
   studies->add_to(plan);
-  plan.action([studies] {
+  set_action(plan, [studies] {
     for (const auto& study : studies->load()) planning::print_plan(study);
     return ExitStatus::done;
   });

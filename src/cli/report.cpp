@@ -36,17 +36,20 @@ ExitStatus run(const Options& options) {
 
 }  // namespace report_command
 
-void add_report(Command& root) {
+void add_report(CLI::App& root) {
   auto options = std::make_shared<report_command::Options>();
-  auto command =
-      root.subcommand("report", "Write report.html and its figures; compare several runs",
-                      "netfit report results/hep-th\n"
-                      "netfit report results/hep-th-total results/hep-th-no-death --out death");
-  command.many("folders", "DIR", options->folders, "Folders of finished runs");
-  command.optional("--out", "DIR", options->out,
-                   "Where to write; by default the run's folder, or comparison/ for several");
-  command.optional("--page", "FILE", options->page, "Draw the page that this YAML file describes");
-  command.action([options] { return report_command::run(*options); });
+  CLI::App& command =
+      add_command(root, "report", "Write report.html and its figures; compare several runs",
+                  "netfit report results/hep-th\n"
+                  "netfit report results/hep-th-total results/hep-th-no-death --out death");
+  command.add_option("folders", options->folders, "Folders of finished runs")->type_name("DIR");
+  command
+      .add_option("--out", options->out,
+                  "Where to write; by default the run's folder, or comparison/ for several")
+      ->type_name("DIR");
+  command.add_option("--page", options->page, "Draw the page that this YAML file describes")
+      ->type_name("FILE");
+  set_action(command, [options] { return report_command::run(*options); });
 }
 
 }  // namespace netfit::cli

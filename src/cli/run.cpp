@@ -24,12 +24,16 @@ struct Arguments {
   bool no_report = false;
 };
 
-void add_engine_options(Command& command, Arguments& arguments) {
-  command.optional("--threads", "T", arguments.threads,
-                   "Computing threads of each rank (default: 1 under a launcher, else all cores)");
-  command.optional("--time-limit", "TIME", arguments.time_limit,
-                   "Save and stop after this long, such as 90m, 2h or 1:30:00");
-  command.flag("--no-report", arguments.no_report, "Do not write report.html at the end");
+void add_engine_options(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option("--threads", arguments.threads,
+                  "Computing threads of each rank (default: 1 under a launcher, else all cores)")
+      ->type_name("T");
+  command
+      .add_option("--time-limit", arguments.time_limit,
+                  "Save and stop after this long, such as 90m, 2h or 1:30:00")
+      ->type_name("TIME");
+  command.add_flag("--no-report", arguments.no_report, "Do not write report.html at the end");
 }
 
 engine::Options engine_options(const Arguments& arguments) {
@@ -75,26 +79,29 @@ ExitStatus launch(const Arguments& arguments) {
 }  // namespace
 }  // namespace running
 
-void add_run(Command& root) {
+void add_run(CLI::App& root) {
   const auto arguments = std::make_shared<running::Arguments>();
-  Command run =
-      root.subcommand("run", "Run sweeps and fits; the same command again resumes",
-                      "mpirun -n 2 netfit run fitting/hep-th.yaml\n"
-                      "netfit run sweeps/hybrid.yaml --set replicates=100 --time-limit 90m");
+  CLI::App& run =
+      add_command(root, "run", "Run sweeps and fits; the same command again resumes",
+                  "mpirun -n 2 netfit run fitting/hep-th.yaml\n"
+                  "netfit run sweeps/hybrid.yaml --set replicates=100 --time-limit 90m");
   arguments->studies.add_to(run);
   arguments->destination.add_to(run);
   running::add_engine_options(run, *arguments);
-  run.action([arguments] { return running::launch(*arguments); });
+  set_action(run, [arguments] { return running::launch(*arguments); });
 }
 
-void add_resume(Command& root) {
+void add_resume(CLI::App& root) {
   const auto arguments = std::make_shared<running::Arguments>();
-  Command resume = root.subcommand("resume", "Continue a run from its folder alone",
-                                   "mpirun -n 2 netfit resume results/hybrid/checkpoint.yaml");
-  resume.many("CHECKPOINT", "FILE", arguments->checkpoints,
-              "The checkpoint.yaml of each run, or its folder", true);
+  CLI::App& resume = add_command(root, "resume", "Continue a run from its folder alone",
+                                 "mpirun -n 2 netfit resume results/hybrid/checkpoint.yaml");
+  resume
+      .add_option("CHECKPOINT", arguments->checkpoints,
+                  "The checkpoint.yaml of each run, or its folder")
+      ->type_name("FILE")
+      ->required();
   running::add_engine_options(resume, *arguments);
-  resume.action([arguments] { return running::launch(*arguments); });
+  set_action(resume, [arguments] { return running::launch(*arguments); });
 }
 
 }  // namespace netfit::cli

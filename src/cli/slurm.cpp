@@ -95,39 +95,51 @@ ExitStatus print_script(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-void add_job_options(Command& command, Arguments& arguments) {
-  command.optional("--nodes", "N", arguments.nodes,
-                   "Nodes; whole ones unless --tasks or --threads is given (default: 1)");
-  command.optional("--tasks,--ntasks", "N", arguments.tasks,
-                   "Ranks on all nodes together (default: one a node)");
-  command.optional("--threads", "T", arguments.threads, "Cores and computing threads of each rank");
-  command.optional("--time", "TIME", arguments.time,
-                   "Limit of each turn, such as 90m, 2h or 1:30:00 (default: 1h)");
-  command.optional("--partition", "NAME", arguments.partition, "Slurm partition");
-  command.optional("--account", "NAME", arguments.account, "Account to charge");
-  command.optional("--launcher", "NAME", arguments.launcher, "mpirun (the default) or srun");
-  command.optional("--attempts", "N", arguments.attempts,
-                   "Give up after so many in a row store nothing (default: 3)");
+void add_job_options(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option("--nodes", arguments.nodes,
+                  "Nodes; whole ones unless --tasks or --threads is given (default: 1)")
+      ->type_name("N");
+  command
+      .add_option("--tasks,--ntasks", arguments.tasks,
+                  "Ranks on all nodes together (default: one a node)")
+      ->type_name("N");
+  command.add_option("--threads", arguments.threads, "Cores and computing threads of each rank")
+      ->type_name("T");
+  command
+      .add_option("--time", arguments.time,
+                  "Limit of each turn, such as 90m, 2h or 1:30:00 (default: 1h)")
+      ->type_name("TIME");
+  command.add_option("--partition", arguments.partition, "Slurm partition")->type_name("NAME");
+  command.add_option("--account", arguments.account, "Account to charge")->type_name("NAME");
+  command.add_option("--launcher", arguments.launcher, "mpirun (the default) or srun")
+      ->type_name("NAME");
+  command
+      .add_option("--attempts", arguments.attempts,
+                  "Give up after so many in a row store nothing (default: 3)")
+      ->type_name("N");
 }
 
 }  // namespace
 }  // namespace scripting
 
-void add_slurm(Command& root) {
+void add_slurm(CLI::App& root) {
   const auto arguments = std::make_shared<scripting::Arguments>();
-  Command slurm = root.subcommand(
-      "slurm", "Print a batch script that requeues itself until the studies are done",
+  CLI::App& slurm = add_command(
+      root, "slurm", "Print a batch script that requeues itself until the studies are done",
       "netfit slurm sweeps/hybrid.yaml --nodes 2 --time 2h > job.sbatch && sbatch job.sbatch\n"
       "netfit slurm fitting/*.yaml --tasks 64 --launcher srun | sbatch");
   arguments->studies.add_to(slurm);
   arguments->destination.add_to(slurm);
   scripting::add_job_options(slurm, *arguments);
-  slurm.optional("--time-limit", "TIME", arguments->time_limit,
-                 "Requeue after this long, without waiting for Slurm's warning");
-  slurm.flag("--no-report", arguments->no_report, "Do not write report.html at the end");
-  slurm.flag("--count-stored", arguments->count_stored,
-             "Print only the number of stored results, by which the script judges progress");
-  slurm.action([arguments] { return scripting::print_script(*arguments); });
+  slurm
+      .add_option("--time-limit", arguments->time_limit,
+                  "Requeue after this long, without waiting for Slurm's warning")
+      ->type_name("TIME");
+  slurm.add_flag("--no-report", arguments->no_report, "Do not write report.html at the end");
+  slurm.add_flag("--count-stored", arguments->count_stored,
+                 "Print only the number of stored results, by which the script judges progress");
+  set_action(slurm, [arguments] { return scripting::print_script(*arguments); });
 }
 
 }  // namespace netfit::cli

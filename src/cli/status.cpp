@@ -59,12 +59,13 @@ void print_status(const std::filesystem::path& folder) {
 }  // namespace
 }  // namespace showing_status
 
-void add_status(Command& root) {
+void add_status(CLI::App& root) {
   const auto folders = std::make_shared<std::vector<std::string>>();
-  Command status = root.subcommand("status", "Show how far a running, stopped or finished run is",
-                                   "netfit status results/hybrid");
-  status.many("DIR", "FOLDER", *folders, "The folder of each run", true);
-  status.action([folders] {
+  CLI::App& status =
+      add_command(root, "status", "Show how far a running, stopped or finished run is",
+                  "netfit status results/hybrid");
+  status.add_option("DIR", *folders, "The folder of each run")->type_name("FOLDER")->required();
+  set_action(status, [folders] {
     for (const auto& folder : *folders) showing_status::print_status(run_folder(folder));
     return ExitStatus::done;
   });

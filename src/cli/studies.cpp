@@ -10,10 +10,12 @@
 
 namespace netfit::cli {
 
-void StudyFiles::add_to(Command& command) {
-  command.many("STUDY", "FILE", files, "Study files (YAML)", true);
-  command.many("--set", "KEY=VALUE", overrides,
-               "Change a key of each study, such as parameters.mu=0.05; may be repeated");
+void StudyFiles::add_to(CLI::App& command) {
+  command.add_option("STUDY", files, "Study files (YAML)")->type_name("FILE")->required();
+  command
+      .add_option("--set", overrides,
+                  "Change a key of each study, such as parameters.mu=0.05; may be repeated")
+      ->type_name("KEY=VALUE");
 }
 
 std::vector<study::Study> StudyFiles::load() const {

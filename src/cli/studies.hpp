@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
+#include "cli/commands.hpp"
 #include "study/study.hpp"
 #include "sweep/study_run.hpp"
 
@@ -16,7 +16,7 @@ namespace netfit::cli {
 struct StudyFiles {
   std::vector<std::string> files, overrides;
 
-  void add_to(Command& command);
+  void add_to(CLI::App& command);
   /// Reads and checks them all, and shows their notes. Throws InputError.
   std::vector<study::Study> load() const;
 };

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cli/measure.hpp"
+#include "cli/measure/measure.hpp"
 #include "core/csv_writer.hpp"
 #include "data/citations/citations.hpp"
 #include "report/plots.hpp"
@@ -61,42 +61,51 @@ Table histogram_table(const CitationArguments& given) {
                                   notes);
 }
 
-void add_source_options(Command& command, CitationArguments& given) {
+void add_source_options(CLI::App& command, CitationArguments& given) {
   data::CitationSources& sources = given.sources;
-  command.optional("--dates", "FILE", given.dates, "A table of ids and dates");
-  command.flag("--arxiv-ids", sources.arxiv_ids, "Date the papers by their arXiv numbers");
-  command.optional("--columns", "CITING,CITED", given.columns,
-                   "The columns of the links, by name or position");
-  command.flag("--no-header", sources.link_columns.headerless,
-               "The first row is a link, whatever it looks like");
-  command.optional("--date-columns", "ID,DATE", given.date_columns,
-                   "The columns of the table of dates");
-  command.optional("--date-order", "dmy|mdy", given.date_order,
-                   "What 01/02/2003 means, if no date shows it");
-  command.flag("--keep-unlinked", sources.keep_unlinked,
-               "Count papers that only the table of dates has");
-  command.many("--subject", "NAME", sources.subjects,
-               "Keep INSPIRE records of this subject; may be repeated");
-  command.flag("--citeable", sources.only_citeable, "Keep only citeable INSPIRE records");
+  command.add_option("--dates", given.dates, "A table of ids and dates")->type_name("FILE");
+  command.add_flag("--arxiv-ids", sources.arxiv_ids, "Date the papers by their arXiv numbers");
+  command.add_option("--columns", given.columns, "The columns of the links, by name or position")
+      ->type_name("CITING,CITED");
+  command.add_flag("--no-header", sources.link_columns.headerless,
+                   "The first row is a link, whatever it looks like");
+  command.add_option("--date-columns", given.date_columns, "The columns of the table of dates")
+      ->type_name("ID,DATE");
+  command
+      .add_option("--date-order", given.date_order, "What 01/02/2003 means, if no date shows it")
+      ->type_name("dmy|mdy");
+  command.add_flag("--keep-unlinked", sources.keep_unlinked,
+                   "Count papers that only the table of dates has");
+  command
+      .add_option("--subject", sources.subjects,
+                  "Keep INSPIRE records of this subject; may be repeated")
+      ->type_name("NAME");
+  command.add_flag("--citeable", sources.only_citeable, "Keep only citeable INSPIRE records");
 }
 
 }  // namespace
 
-void add_citations(Command& measure) {
-  Command command = measure.subcommand(
-      "citations", "Live and dead papers by their number of citations",
+void add_citations(CLI::App& measure) {
+  CLI::App& command = add_command(
+      measure, "citations", "Live and dead papers by their number of citations",
       "netfit measure citations cit-HepTh.txt.gz --arxiv-ids --live-since 2003 > hep-th.csv\n"
       "netfit measure citations links.csv --dates papers.csv --live-since 2020 --until 2020\n"
       "netfit measure citations pages/*.json --subject Theory-HEP --citeable --live-since 2003");
   const auto given = std::make_shared<CitationArguments>();
-  command.many("edges", "EDGES", given->files, "Edge lists or INSPIRE's JSON, plain or gzip", true);
-  command.required("--live-since", "DATE", given->live_since,
-                   "A paper is live if cited from the start of this year, month or day on");
-  command.optional("--until", "DATE", given->until,
-                   "Leave out papers after the end of this period");
+  command.add_option("edges", given->files, "Edge lists or INSPIRE's JSON, plain or gzip")
+      ->type_name("EDGES")
+      ->required();
+  command
+      .add_option("--live-since", given->live_since,
+                  "A paper is live if cited from the start of this year, month or day on")
+      ->type_name("DATE")
+      ->required();
+  command.add_option("--until", given->until, "Leave out papers after the end of this period")
+      ->type_name("DATE");
   add_source_options(command, *given);
-  command.optional("--plot", "FILE", given->plot, "Also plot the histogram, as .svg, .pdf or .png");
-  command.action([given] {
+  command.add_option("--plot", given->plot, "Also plot the histogram, as .svg, .pdf or .png")
+      ->type_name("FILE");
+  set_action(command, [given] {
     if (given->plot) report::check_plot_file(*given->plot);
     const Table table = histogram_table(*given);
     print_csv(table);

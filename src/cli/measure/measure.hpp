@@ -4,20 +4,18 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
+#include "cli/commands.hpp"
 #include "data/input_file.hpp"
 #include "graph/observables.hpp"
 
 /// What the three forms of `measure` share.
 namespace netfit::cli::measuring {
 
-using Option = std::optional<std::string>;
+void add_text(CLI::App& measure);
+void add_citations(CLI::App& measure);
+void add_graph(CLI::App& measure);
 
-void add_text(Command& measure);
-void add_citations(Command& measure);
-void add_graph(Command& measure);
-
-void add_threads_option(Command& command, Option& threads);
+void add_threads_option(CLI::App& command, Option& threads);
 int thread_count(const Option& threads);
 
 /// `aspl` and `edges`, then the others in `list`; or `degrees` alone, which is another table.

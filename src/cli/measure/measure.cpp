@@ -1,4 +1,4 @@
-#include "cli/measure.hpp"
+#include "cli/measure/measure.hpp"
 
 #include <fmt/core.h>
 
@@ -12,8 +12,9 @@
 namespace netfit::cli {
 namespace measuring {
 
-void add_threads_option(Command& command, Option& threads) {
-  command.optional("--threads", "T", threads, "Threads to compute on (all allowed cores)");
+void add_threads_option(CLI::App& command, Option& threads) {
+  command.add_option("--threads", threads, "Threads to compute on (all allowed cores)")
+      ->type_name("T");
 }
 
 int thread_count(const Option& threads) {
@@ -51,9 +52,9 @@ ToldNotes::~ToldNotes() {
 
 }  // namespace measuring
 
-void add_measure(Command& root) {
-  Command measure = root.subcommand(
-      "measure", "Turn texts, citation data and edge lists into tables and targets",
+void add_measure(CLI::App& root) {
+  CLI::App& measure = add_command(
+      root, "measure", "Turn texts, citation data and edge lists into tables and targets",
       "netfit measure text novel.txt --pieces 25 --sizes 10:10000:5 > novel.csv\n"
       "netfit measure citations links.txt.gz --arxiv-ids --live-since 2003 > papers.csv\n"
       "netfit measure graph edges.csv");

@@ -1,4 +1,4 @@
-#include "cli/measure.hpp"
+#include "cli/measure/measure.hpp"
 #include "core/csv_writer.hpp"
 #include "data/edge_table.hpp"
 #include "data/network_summary.hpp"
@@ -36,19 +36,25 @@ ExitStatus measure_graph(const GraphArguments& given) {
 
 }  // namespace
 
-void add_graph(Command& measure) {
-  Command command =
-      measure.subcommand("graph", "Path lengths and other observables of an edge list",
-                         "netfit measure graph edges.csv");
+void add_graph(CLI::App& measure) {
+  CLI::App& command =
+      add_command(measure, "graph", "Path lengths and other observables of an edge list",
+                  "netfit measure graph edges.csv");
   const auto given = std::make_shared<GraphArguments>();
-  command.required("edges", "EDGES", given->file, "Two node labels a row, plain or gzip");
-  command.optional("--observe", "LIST", given->observe,
-                   "Observables besides aspl and edges (all); or degrees alone");
-  command.optional("--columns", "A,B", given->columns,
-                   "The columns of the two ends, by name or position");
-  command.flag("--no-header", given->no_header, "The first row is an edge, whatever it looks like");
+  command.add_option("edges", given->file, "Two node labels a row, plain or gzip")
+      ->type_name("EDGES")
+      ->required();
+  command
+      .add_option("--observe", given->observe,
+                  "Observables besides aspl and edges (all); or degrees alone")
+      ->type_name("LIST");
+  command
+      .add_option("--columns", given->columns, "The columns of the two ends, by name or position")
+      ->type_name("A,B");
+  command.add_flag("--no-header", given->no_header,
+                   "The first row is an edge, whatever it looks like");
   add_threads_option(command, given->threads);
-  command.action([given] { return measure_graph(*given); });
+  set_action(command, [given] { return measure_graph(*given); });
 }
 
 }  // namespace netfit::cli::measuring

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "cli/measure.hpp"
+#include "cli/measure/measure.hpp"
 #include "core/csv_writer.hpp"
 #include "core/numbers.hpp"
 #include "core/parallel.hpp"
@@ -170,48 +170,64 @@ ExitStatus measure_text(const TextArguments& given) {
   return ExitStatus::done;
 }
 
-void add_reading_options(Command& command, TextArguments& given) {
-  command.flag("--join", given.join, "Read the files as the volumes of one work");
-  command.optional("--encoding", "E", given.encoding,
-                   "The files' encoding, such as latin1 (UTF-8)");
-  command.flag("--punctuation", given.reading.punctuation, "Count punctuation marks as words");
-  command.flag("--keep-apostrophes", given.reading.apostrophes, "Keep apostrophes inside words");
-  command.optional("--start-at", "WORDS", given.reading.start_at,
-                   "Start where these words first occur");
-  command.optional("--stop-at", "WORDS", given.reading.stop_at, "Stop before these words");
-  command.optional("--lines", "FROM:TO", given.lines, "Read only these lines of each file");
+void add_reading_options(CLI::App& command, TextArguments& given) {
+  command.add_flag("--join", given.join, "Read the files as the volumes of one work");
+  command.add_option("--encoding", given.encoding, "The files' encoding, such as latin1 (UTF-8)")
+      ->type_name("E");
+  command.add_flag("--punctuation", given.reading.punctuation, "Count punctuation marks as words");
+  command.add_flag("--keep-apostrophes", given.reading.apostrophes,
+                   "Keep apostrophes inside words");
+  command.add_option("--start-at", given.reading.start_at, "Start where these words first occur")
+      ->type_name("WORDS");
+  command.add_option("--stop-at", given.reading.stop_at, "Stop before these words")
+      ->type_name("WORDS");
+  command.add_option("--lines", given.lines, "Read only these lines of each file")
+      ->type_name("FROM:TO");
 }
 
 }  // namespace
 
-void add_text(Command& measure) {
-  Command command = measure.subcommand(
-      "text", "The growth of a text's word-adjacency network, as a curve",
-      "netfit measure text novel.txt --pieces 25 --sizes 10:10000:5 > novel.csv\n"
-      "netfit measure text volume-1.txt volume-2.txt --join --summary");
+void add_text(CLI::App& measure) {
+  CLI::App& command =
+      add_command(measure, "text", "The growth of a text's word-adjacency network, as a curve",
+                  "netfit measure text novel.txt --pieces 25 --sizes 10:10000:5 > novel.csv\n"
+                  "netfit measure text volume-1.txt volume-2.txt --join --summary");
   const auto given = std::make_shared<TextArguments>();
-  command.many("files", "FILE", given->files, "Plain text, or gzip of it", true);
-  command.optional("--sizes", "S", given->sizes,
-                   "A list, or FROM:TO:PER_DECADE (10 to the whole vocabulary)");
-  command.optional("--pieces", "P", given->pieces, "Average over P evenly spaced starts (1)");
-  command.flag("--disjoint", given->disjoint, "End each piece where the next one starts");
-  command.flag("--each", given->each, "Print the single curves instead of their mean");
-  command.optional("--shuffle", "R", given->shuffle,
-                   "Measure R random orders of the words instead");
-  command.optional("--seed", "X", given->seed, "The seed of the shuffles (1)");
-  command.optional("--observe", "LIST", given->observe,
-                   "More observables, or all; or degrees alone");
-  command.flag("--summary", given->summary, "Print one row for each whole text instead of a curve");
-  command.optional("--heaps-range", "FROM:TO", given->heaps_range,
-                   "Text lengths for the Heaps exponent (100 to the end)");
-  command.optional("--edges", "OUT", given->edges, "Also write the whole text's network to OUT");
-  command.optional("--plot", "FILE", given->plot, "Also plot the curve, as .svg, .pdf or .png");
-  command.optional("--draw", "FILE", given->draw,
-                   "Also draw the network of the first text's opening, as .svg, .pdf, .png or .gv");
-  command.optional("--draw-size", "N", given->draw_size, "Distinct words to draw (100)");
+  command.add_option("files", given->files, "Plain text, or gzip of it")
+      ->type_name("FILE")
+      ->required();
+  command
+      .add_option("--sizes", given->sizes,
+                  "A list, or FROM:TO:PER_DECADE (10 to the whole vocabulary)")
+      ->type_name("S");
+  command.add_option("--pieces", given->pieces, "Average over P evenly spaced starts (1)")
+      ->type_name("P");
+  command.add_flag("--disjoint", given->disjoint, "End each piece where the next one starts");
+  command.add_flag("--each", given->each, "Print the single curves instead of their mean");
+  command.add_option("--shuffle", given->shuffle, "Measure R random orders of the words instead")
+      ->type_name("R");
+  command.add_option("--seed", given->seed, "The seed of the shuffles (1)")->type_name("X");
+  command.add_option("--observe", given->observe, "More observables, or all; or degrees alone")
+      ->type_name("LIST");
+  command.add_flag("--summary", given->summary,
+                   "Print one row for each whole text instead of a curve");
+  command
+      .add_option("--heaps-range", given->heaps_range,
+                  "Text lengths for the Heaps exponent (100 to the end)")
+      ->type_name("FROM:TO");
+  command.add_option("--edges", given->edges, "Also write the whole text's network to OUT")
+      ->type_name("OUT");
+  command.add_option("--plot", given->plot, "Also plot the curve, as .svg, .pdf or .png")
+      ->type_name("FILE");
+  command
+      .add_option("--draw", given->draw,
+                  "Also draw the network of the first text's opening, as .svg, .pdf, .png or .gv")
+      ->type_name("FILE");
+  command.add_option("--draw-size", given->draw_size, "Distinct words to draw (100)")
+      ->type_name("N");
   add_reading_options(command, *given);
   add_threads_option(command, given->threads);
-  command.action([given] { return measure_text(*given); });
+  set_action(command, [given] { return measure_text(*given); });
 }
 
 }  // namespace netfit::cli::measuring
