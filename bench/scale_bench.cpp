@@ -7,13 +7,13 @@
 #include <thread>
 
 #include "../tests/engine/parked_threads.hpp"
-#include "../tests/engine/simulation.hpp"
-#include "../tests/engine/timed_source.hpp"
+#include "../tests/engine/scheduling/simulation.hpp"
+#include "../tests/engine/scheduling/timed_source.hpp"
 #include "core/shell.hpp"
 #include "engine/clock.hpp"
 #include "engine/engine.hpp"
+#include "engine/mpi/worker_rank.hpp"
 #include "engine/run.hpp"
-#include "engine/worker_rank.hpp"
 #include "row.hpp"
 
 namespace netfit::bench {
@@ -110,7 +110,7 @@ ExitStatus master_limit(std::size_t threads, std::size_t batch_tasks,
     return ExitStatus::done;
   }
   engine::Ranks ranks(*transport);
-  ranks.greet("bench");
+  ranks.check_builds("bench");
   engine::Tuning tuning(threads, 2 * threads);
   tuning.batch_tasks = batch_tasks;
   tuning.round_trip_seconds = 0;

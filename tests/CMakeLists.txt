@@ -14,8 +14,8 @@ target_compile_options(test_support PUBLIC -O0)
 add_custom_target(unit_tests)
 
 # One program for each module, from the folder of the same name.
-foreach(module core graph models data loss store study engine sweep fit report)
-  file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
+foreach(module core graph models data loss store study engine sweep fit report cli)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(test_${module} ${sources})
     target_link_libraries(test_${module} PRIVATE netfit_${module} test_support)

@@ -25,6 +25,8 @@ set_source_files_properties(version.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
 find_package(MPI REQUIRED COMPONENTS CXX)
 target_link_libraries(netfit_cli PRIVATE MPI::MPI_CXX)
 
+include(slurm/batch_logic.cmake)
+
 add_executable(netfit main.cpp)
 target_link_libraries(netfit PRIVATE netfit_cli)
 netfit_target_defaults(netfit)

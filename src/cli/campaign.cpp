@@ -7,11 +7,12 @@
 #include <chrono>
 #include <cstdio>
 
+#include "cli/progress_line.hpp"
 #include "cli/studies.hpp"
 #include "core/build_info.hpp"
 #include "fit/fit.hpp"
 #include "report/report.hpp"
-#include "store/vigil.hpp"
+#include "store/lease/lease_watcher.hpp"
 #include "study/identity.hpp"
 #include "sweep/sweep.hpp"
 
@@ -75,14 +76,14 @@ void Campaign::add(const std::filesystem::path& folder, std::optional<study::Stu
   members_.push_back({folder, std::move(study), resumed});
 }
 
-void Campaign::open(Member& member, store::Vigil& vigil) {
+void Campaign::open(Member& member, store::LeaseWatcher& watcher) {
   if (member.resumed && !store::holds_run(member.folder)) {
     throw InputError(fmt::format(
         "{} holds no run; give a run's checkpoint.yaml, or start a study with `netfit run`",
         member.folder.string()));
   }
   const store::Store& store =
-      member.store.emplace(store::Store::open_to_write(member.folder, {}, &vigil));
+      member.store.emplace(store::Store::open_to_write(member.folder, {}, &watcher));
   show_notes(store.warnings());
   if (member.resumed) {
     member.study = stored_study(store, member.folder);
@@ -93,14 +94,15 @@ void Campaign::open(Member& member, store::Vigil& vigil) {
 
 /// Only a folder that exists can be refused, so none is created until all of those have passed.
 void Campaign::open_folders() {
-  store::Vigil vigil({[](const std::string& note) { show_notes({note}); }, engine::stop_signalled});
-  for (const Member& member : members_) vigil.watch(member.folder);
+  store::LeaseWatcher watcher(
+      {[](const std::string& note) { show_notes({note}); }, engine::stop_signalled});
+  for (const Member& member : members_) watcher.watch(member.folder);
   std::error_code unreachable;
   for (Member& member : members_) {
-    if (member.resumed || exists(member.folder, unreachable)) open(member, vigil);
+    if (member.resumed || exists(member.folder, unreachable)) open(member, watcher);
   }
   for (Member& member : members_) {
-    if (!member.store) open(member, vigil);
+    if (!member.store) open(member, watcher);
   }
 }
 
@@ -180,7 +182,7 @@ ExitStatus Campaign::run(engine::Master& master, const engine::Options& options)
   campaign::allow_many_open_files();
   try {
     open_folders();
-  } catch (const store::Vigil::GivenUp&) {
+  } catch (const store::LeaseWatcher::GivenUp&) {
     show_notes({"stopping before any work began; to continue, give the same command again"});
     return ExitStatus::stopped;
   }
@@ -190,12 +192,16 @@ ExitStatus Campaign::run(engine::Master& master, const engine::Options& options)
     if (member.run) sources.push_back(member.run.get());
   }
   save(store::State::running);
-  const auto completed = [this](engine::TaskSource& source) {
+  ProgressLine line;
+  const auto completed = [&](engine::TaskSource& source) {
+    line.erase();
     complete(*std::ranges::find(members_, &source, [](const Member& member) -> engine::TaskSource* {
       return member.run.get();
     }));
   };
-  const engine::Hooks hooks{[this] { save(store::State::running); }, completed};
+  const engine::Hooks hooks{[this] { save(store::State::running); }, completed,
+                            [&](const engine::RunProgress& progress) { line.show(progress); },
+                            [&](const std::string& text) { line.note(text); }};
   if (!sources.empty() && master.run(options, sources, hooks) == engine::Ending::stopped) {
     return stop();
   }

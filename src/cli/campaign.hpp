@@ -32,7 +32,7 @@ class Campaign {
   };
 
   void open_folders();
-  static void open(Member& member, store::Vigil& vigil);
+  static void open(Member& member, store::LeaseWatcher& watcher);
   void begin(Member& member);
   void save(store::State state);
   void complete(Member& member);

@@ -9,7 +9,7 @@ namespace netfit::cli {
 namespace showing_status {
 namespace {
 
-std::string state_in_words(const store::Glance& glance) {
+std::string state_in_words(const store::RunStatus& glance) {
   if (glance.progress.state == store::State::finished) return "finished";
   if (glance.holder) return fmt::format("running ({})", *glance.holder);
   return glance.progress.state == store::State::stopped ? "stopped" : "stopped (it was cut off)";
@@ -33,7 +33,7 @@ std::string missing_in_words(const std::filesystem::path& folder, bool fit) {
 }
 
 void print_status(const std::filesystem::path& folder) {
-  const store::Glance glance = store::glance(folder);
+  const store::RunStatus glance = store::read_status(folder);
   show_notes(glance.warnings);
   study::Headline headline{folder.string()};
   if (!glance.study.empty()) headline = study::headline_of(glance.study);

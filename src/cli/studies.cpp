@@ -65,7 +65,7 @@ std::string resume_command(const std::vector<std::filesystem::path>& folders) {
 }
 
 void show_notes(const std::vector<std::string>& notes) {
-  for (const auto& note : notes) complain(ExitStatus::done, note);
+  for (const auto& text : notes) note(text);
 }
 
 }  // namespace netfit::cli

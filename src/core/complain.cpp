@@ -5,8 +5,12 @@
 
 namespace netfit {
 
-ExitStatus complain(ExitStatus status, std::string_view message) {
+void note(std::string_view message) {
   std::fprintf(stderr, "netfit: %.*s\n", static_cast<int>(message.size()), message.data());
+}
+
+ExitStatus complain(ExitStatus status, std::string_view message) {
+  note(message);
   return status;
 }
 

@@ -21,19 +21,19 @@ double uptime() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - process_began).count();
 }
 
-void Doorbell::ring() {
+void Notifier::notify() {
   std::unique_lock lock(mutex_);
-  if (std::exchange(rung_, true)) return;
+  if (std::exchange(notified_, true)) return;
   lock.unlock();
   changed_.notify_one();
 }
 
-void Doorbell::sleep(double seconds) {
+void Notifier::sleep(double seconds) {
   std::unique_lock lock(mutex_);
   if (seconds > 0) {
-    changed_.wait_for(lock, std::chrono::duration<double>(seconds), [this] { return rung_; });
+    changed_.wait_for(lock, std::chrono::duration<double>(seconds), [this] { return notified_; });
   }
-  rung_ = false;
+  notified_ = false;
 }
 
 void Backoff::restart(double now, double lull) {

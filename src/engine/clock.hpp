@@ -9,16 +9,16 @@ namespace netfit::engine {
 /// Seconds since the process began.
 double uptime();
 
-/// Lets any thread end the sleep of a rank's main thread. A ring before the sleep is not lost.
-class Doorbell {
+/// Lets any thread end the sleep of a rank's main thread. A call before the sleep is not lost.
+class Notifier {
  public:
-  void ring();
+  void notify();
   void sleep(double seconds);
 
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
-  bool rung_ = false;
+  bool notified_ = false;
 };
 
 /// How long to sleep between looks for MPI messages, since a blocking receive would spin. The

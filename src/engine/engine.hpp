@@ -18,12 +18,26 @@ struct Options {
   std::optional<double> time_limit;
 };
 
-/// Called on the master's main thread. What they throw ends run(), once the workers are halted.
+/// The state of all the sources together.
+struct RunProgress {
+  std::string name;
+  Progress progress;
+  std::uint64_t computed = 0;  ///< in this run
+  double seconds = 0;          ///< of this run
+  bool over = false;
+};
+
+/// Called on the master's main thread; any may be empty. What they throw ends run(), once the
+/// workers are halted.
 struct Hooks {
   /// Make finished work durable: every two seconds or so, and at once on a request to stop.
   std::function<void()> save;
   /// A source has become done(). The engine never calls it again.
   std::function<void(TaskSource&)> completed;
+  /// Five times a second, and once more with `over` if anything was computed.
+  std::function<void(const RunProgress&)> progress;
+  /// Something that the user should know. A run prints nothing by itself.
+  std::function<void(const std::string&)> note;
 };
 
 enum class Ending { completed, stopped };
@@ -32,10 +46,13 @@ class Master {
  public:
   virtual ~Master() = default;
   /// Shares the workers among the sources until all are done, or a signal or the time limit asks
-  /// for a stop. Shows progress on standard error.
+  /// for a stop.
   virtual Ending run(const Options& options, const std::vector<TaskSource*>& sources,
                      const Hooks& hooks) = 0;
 };
+
+/// A master that computes on threads of this process, and takes over no signal.
+std::unique_ptr<Master> local_master(EvaluatorFactory factory);
 
 /// Whether mpirun or srun started this process as a rank other than 0. Such a rank stays silent
 /// about a bad command line. Needs no MPI call.

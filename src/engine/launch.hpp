@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/engine.hpp"
-#include "engine/transport.hpp"
+#include "engine/mpi/transport.hpp"
 
 namespace netfit::engine {
 
@@ -17,6 +17,6 @@ struct Program {
 };
 
 /// What launch() does on each rank, over any transport.
-ExitStatus play_part(Transport& transport, const Program& program);
+ExitStatus run_rank(Transport& transport, const Program& program);
 
 }  // namespace netfit::engine

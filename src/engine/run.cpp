@@ -7,17 +7,16 @@
 #include <mutex>
 #include <utility>
 
-#include "core/complain.hpp"
 #include "core/numbers.hpp"
-#include "engine/progress_line.hpp"
 #include "engine/signals.hpp"
-#include "engine/workforce.hpp"
+#include "engine/worker_pool.hpp"
 
 namespace netfit::engine {
 namespace {
 
-/// A signal handler cannot ring the doorbell, so this is how late a signal can be noticed.
+/// A signal handler cannot wake the main thread, so this is how late a signal can be noticed.
 constexpr double longest_sleep = 0.025;
+constexpr double progress_interval = 0.2;
 /// Slow saves are made rarer, but never so rare that a kill costs ten seconds of work.
 constexpr double shortest_save_interval = 2, longest_save_interval = 5;
 constexpr double work_per_save = 50;
@@ -26,7 +25,7 @@ constexpr double halt_patience = 2, halt_patience_after_sigterm = 0.3;
 
 /// Where sources leave word from any thread. They may outlive the run, and so may this.
 struct WakeList {
-  Doorbell doorbell;
+  Notifier notifier;
   std::mutex mutex;
   std::vector<std::size_t> sources;
 
@@ -35,7 +34,7 @@ struct WakeList {
       const std::lock_guard lock(mutex);
       if (sources.empty() || sources.back() != source) sources.push_back(source);
     }
-    doorbell.ring();
+    notifier.notify();
   }
   std::vector<std::size_t> take() {
     const std::lock_guard lock(mutex);
@@ -48,10 +47,10 @@ class Run {
   Run(Ranks& ranks, const RunSetup& setup, std::shared_ptr<WakeList> woken)
       : setup_(setup),
         woken_(std::move(woken)),
-        workforce_(ranks, {setup.tuning.local_workers, setup.factory, setup.sources,
-                           std::shared_ptr<Doorbell>(woken_, &woken_->doorbell)}),
-        supply_(setup.tuning, setup.sources),
-        scheduler_(setup.tuning, supply_, workforce_),
+        workers_(ranks, {setup.tuning.local_workers, setup.factory, setup.sources,
+                         std::shared_ptr<Notifier>(woken_, &woken_->notifier)}),
+        tasks_(setup.tuning, setup.sources),
+        scheduler_(setup.tuning, tasks_, workers_),
         final_progress_(setup.sources.size()),
         name_(setup.sources.size() == 1 ? setup.sources[0]->name() : "") {}
 
@@ -59,11 +58,11 @@ class Run {
     while (completed_ < setup_.sources.size()) {
       collect();
       if (const auto reason = reason_to_stop()) return stop(*reason);
-      for (const std::size_t source : woken_->take()) supply_.wake(source);
+      for (const std::size_t source : woken_->take()) tasks_.wake(source);
       const double review = scheduler_.dispatch(uptime());
       if (uptime() >= next_save_) save();
-      if (line_.due(uptime() - began_)) line_.show(tally());
-      if (const auto source = supply_.next_completed()) {
+      if (uptime() >= next_progress_) show_progress(false);
+      if (const auto source = tasks_.next_completed()) {
         complete(*source);
       } else {
         sleep_until(review);
@@ -74,8 +73,7 @@ class Run {
 
  private:
   void collect() {
-    workforce_.collect([this](const Report& report) {
-      if (!report.faults.empty()) line_.erase();
+    workers_.collect([this](const Report& report) {
       computed_ += report.results.size();
       scheduler_.accept(report, uptime());
     });
@@ -83,7 +81,7 @@ class Run {
 
   void sleep_until(double time) {
     const double now = uptime();
-    woken_->doorbell.sleep(std::min({time - now, workforce_.pause(now), longest_sleep}));
+    woken_->notifier.sleep(std::min({time - now, workers_.pause(now), longest_sleep}));
   }
 
   void save() {
@@ -96,9 +94,8 @@ class Run {
   void complete(std::size_t index) {
     TaskSource& source = *setup_.sources[index];
     final_progress_[index] = source.progress();
-    workforce_.forget(index);
-    if (++completed_ == setup_.sources.size()) show_last_line();
-    line_.erase();
+    workers_.forget(index);
+    if (++completed_ == setup_.sources.size()) show_progress(true);
     if (setup_.hooks.completed) setup_.hooks.completed(source);
   }
 
@@ -110,37 +107,35 @@ class Run {
 
   /// Saves before it waits for anything, since a kill may be close behind.
   Ending stop(const std::string& reason) {
-    workforce_.halt();
+    workers_.halt();
     collect();
     save();
     const std::uint64_t saved = computed_;
     const double began = uptime();
-    while (!workforce_.halted()) {
+    while (!workers_.halted()) {
       sleep_until(infinity);
       collect();
       const bool hurried = stop_signal() == SIGTERM;
       if (uptime() - began > (hurried ? halt_patience_after_sigterm : halt_patience)) break;
     }
     if (computed_ > saved) save();
-    show_last_line();
-    line_.erase();
-    complain(ExitStatus::stopped, "stopping for " + reason);
+    show_progress(true);
+    if (setup_.hooks.note) setup_.hooks.note("stopping for " + reason);
     return Ending::stopped;
   }
 
-  void show_last_line() {
-    if (computed_ == 0) return;
-    Tally last = tally();
-    last.over = true;
-    line_.show(last);
+  void show_progress(bool over) {
+    next_progress_ = uptime() + progress_interval;
+    if (setup_.hooks.progress && (!over || computed_ > 0)) setup_.hooks.progress(progress(over));
   }
 
-  Tally tally() const {
+  RunProgress progress(bool over) const {
     const std::size_t sources = setup_.sources.size();
-    Tally sum{sources == 1 ? name_ : fmt::format("{}/{} studies", completed_, sources),
-              {},
-              computed_,
-              uptime() - began_};
+    RunProgress sum{sources == 1 ? name_ : fmt::format("{}/{} studies", completed_, sources),
+                    {},
+                    computed_,
+                    uptime() - began_,
+                    over};
     bool total_known = true;
     for (std::size_t i = 0; i < sources; ++i) {
       const auto& last = final_progress_[i];
@@ -156,16 +151,16 @@ class Run {
 
   const RunSetup& setup_;
   std::shared_ptr<WakeList> woken_;
-  Workforce workforce_;
-  Supply supply_;
+  WorkerPool workers_;
+  TaskQueue tasks_;
   Scheduler scheduler_;
-  ProgressLine line_;
   std::vector<std::optional<Progress>> final_progress_;
   std::string name_;
   std::size_t completed_ = 0;
   std::uint64_t computed_ = 0;
   double began_ = uptime();
   double next_save_ = began_ + shortest_save_interval;
+  double next_progress_ = began_ + progress_interval;
 };
 
 }  // namespace

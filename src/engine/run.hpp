@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "engine/engine.hpp"
-#include "engine/ranks.hpp"
-#include "engine/tuning.hpp"
+#include "engine/mpi/ranks.hpp"
+#include "engine/scheduling/tuning.hpp"
 
 namespace netfit::engine {
 

@@ -55,6 +55,8 @@ void catch_stop_signals() {
   }
   // Ctrl-C also ends a `tee` that reads our output, and that must not prevent the last save.
   std::signal(SIGPIPE, SIG_IGN);
+  // Past `ulimit -f` a write must fail, not kill the process.
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 int stop_signal() { return noted_signal; }

@@ -70,7 +70,8 @@ Run::Run(const std::filesystem::path& folder)
   std::istringstream names(attributes["parameters"]);
   for (std::string parameter; std::getline(names, parameter, ',');) parameters.push_back(parameter);
   if (attributes["kind"] == "fit") fit = read_findings(folder / "fit.yaml");
-  if (store::holds_run(folder) && store::glance(folder).progress.state != store::State::finished) {
+  if (store::holds_run(folder) &&
+      store::read_status(folder).progress.state != store::State::finished) {
     warnings.push_back(name + " is unfinished. These are the results that it last wrote.");
   }
 }

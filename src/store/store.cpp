@@ -1,15 +1,13 @@
 #include "store/store.hpp"
 
-#include <csignal>
-
 #include "core/error.hpp"
-#include "store/layout.hpp"
+#include "store/folder/file_names.hpp"
+#include "store/folder/run_folder.hpp"
 #include "store/results_file.hpp"
-#include "store/run_folder.hpp"
 
 namespace netfit::store {
 
-Glance glance(const std::filesystem::path& folder) {
+RunStatus read_status(const std::filesystem::path& folder) {
   require_run(folder);
   const auto holder = Lease::holder(folder);
   const auto checkpoint = read_checkpoint(folder / checkpoint_name);
@@ -32,12 +30,10 @@ bool results_are_current(const std::filesystem::path& folder) {
 }
 
 Store Store::open_to_write(const std::filesystem::path& folder, const LeaseTimes& times,
-                           Vigil* vigil) {
-  // Past `ulimit -f` a write must fail, not kill the process.
-  std::signal(SIGXFSZ, SIG_IGN);
+                           LeaseWatcher* watcher) {
   refuse_foreign_files(folder);
   create_folder(folder);
-  return Store(std::make_unique<Folder>(folder, times, vigil));
+  return Store(std::make_unique<Folder>(folder, times, watcher));
 }
 
 Store Store::open_to_read(const std::filesystem::path& folder) {
@@ -53,7 +49,7 @@ Store::~Store() = default;
 const std::vector<std::string>& Store::warnings() const { return folder_->warnings(); }
 
 bool Store::lost_results() const {
-  Survey& state = folder_->state();
+  FolderState& state = folder_->state();
   if (state.journal_fault.empty()) return false;
   // Only the checkpoint of a finished run has counted every record.
   return !state.checkpoint || state.checkpoint->progress.state != State::finished ||

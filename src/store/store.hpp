@@ -40,13 +40,13 @@ struct Outputs {
 
 /// The state of a folder from its checkpoint alone. Quick, and disturbs nothing. A run that is
 /// `running` with no holder was killed.
-struct Glance {
+struct RunStatus {
   std::string study;
   Progress progress;
   std::optional<std::string> holder;  ///< the host and process of a live master
   std::vector<std::string> warnings;  ///< damage that was noticed; show these to the user
 };
-Glance glance(const std::filesystem::path& folder);
+RunStatus read_status(const std::filesystem::path& folder);
 
 /// Whether the folder holds a run, sound or not.
 bool holds_run(const std::filesystem::path& folder);
@@ -56,7 +56,7 @@ void require_run(const std::filesystem::path& folder);
 /// Whether results.h5 belongs to the finished study of the checkpoint. Needs no journal.
 bool results_are_current(const std::filesystem::path& folder);
 
-class Vigil;
+class LeaseWatcher;
 
 struct LeaseTimes {
   std::chrono::milliseconds heartbeat{500};
@@ -73,9 +73,9 @@ struct LeaseTimes {
 class Store {
  public:
   /// Creates the folder if need be, takes its lease and recovers what a crash left.
-  /// Several folders share the wait for their last holders through a `vigil`.
+  /// Several folders share the wait for their last holders through a `watcher`.
   static Store open_to_write(const std::filesystem::path& folder, const LeaseTimes& times = {},
-                             Vigil* vigil = nullptr);
+                             LeaseWatcher* watcher = nullptr);
   /// A snapshot that never disturbs a live master.
   static Store open_to_read(const std::filesystem::path& folder);
   Store(Store&&) noexcept;

@@ -54,7 +54,7 @@ struct Trial {
       const bool completed = master.run(options, sources, hooks) == Ending::completed;
       return completed ? ExitStatus::done : ExitStatus::stopped;
     };
-    return PretendRanks(ranks).play({"build", factory, lead});
+    return PretendRanks(ranks).run({"build", factory, lead});
   }
 };
 
@@ -199,7 +199,7 @@ TEST_CASE("a signal before the run stops it before any task") {
     CHECK(master.run({}, {&source}, {.save = [&] { ++saves; }}) == Ending::stopped);
     return ExitStatus::stopped;
   };
-  CHECK(PretendRanks(GENERATE(1U, 2U)).play({"build", answering, lead}) == ExitStatus::stopped);
+  CHECK(PretendRanks(GENERATE(1U, 2U)).run({"build", answering, lead}) == ExitStatus::stopped);
   CHECK(source.taken == 0);
   CHECK(saves == 1);
 }
@@ -214,12 +214,22 @@ TEST_CASE("the time limit stops endless tasks") {
 
 TEST_CASE("what the lead or a hook throws becomes the status, and the other ranks leave") {
   const auto refuse = [](Master&) -> ExitStatus { throw InputError("a bad study"); };
-  CHECK(PretendRanks(3).play({"build", answering, refuse}) == ExitStatus::bad_input);
+  CHECK(PretendRanks(3).run({"build", answering, refuse}) == ExitStatus::bad_input);
 
   Trial trial{3};
   trial.hooks.completed = [](TaskSource&) { throw Failure("a full disk"); };
   CountingSource first(10), second(1'000'000);
   CHECK(trial.run({&first, &second}) == ExitStatus::failure);
+}
+
+TEST_CASE("a local master tells its hooks, and takes over no signal") {
+  catch_stop_signals();  // forgets those of other tests
+  const auto handler = std::signal(SIGUSR2, SIG_DFL);
+  CountingSource source(10);
+  RunProgress last;
+  local_master(answering)->run({}, {&source}, {.progress = [&](const auto& now) { last = now; }});
+  CHECK((last.over && last.computed == 10));
+  CHECK(std::signal(SIGUSR2, handler) == SIG_DFL);
 }
 
 TEST_CASE("the master can run twice") {
@@ -229,14 +239,14 @@ TEST_CASE("the master can run twice") {
     master.run({.threads = 2}, {&second}, {});
     return ExitStatus::done;
   };
-  REQUIRE(PretendRanks(3).play({"build", answering, lead}) == ExitStatus::done);
+  REQUIRE(PretendRanks(3).run({"build", answering, lead}) == ExitStatus::done);
   CHECK((first.each_came_back_once() && second.each_came_back_once()));
 }
 
 TEST_CASE("ranks of different builds refuse to work together") {
   bool led = false;
   const auto lead = [&](Master&) { return led = true, ExitStatus::done; };
-  CHECK(PretendRanks(3).play({"build", answering, lead}, "another") == ExitStatus::bad_input);
+  CHECK(PretendRanks(3).run({"build", answering, lead}, "another") == ExitStatus::bad_input);
   CHECK_FALSE(led);
 }
 

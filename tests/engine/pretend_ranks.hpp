@@ -16,7 +16,7 @@ class PretendRanks {
   explicit PretendRanks(std::size_t ranks) : boxes_(ranks) {}
 
   /// The status of rank 0. The last rank can be of another build.
-  ExitStatus play(const engine::Program& program, const std::string& last_build = "") {
+  ExitStatus run(const engine::Program& program, const std::string& last_build = "") {
     engine::catch_stop_signals();
     std::vector<std::jthread> others;
     for (std::size_t rank = 1; rank < boxes_.size(); ++rank) {
@@ -24,11 +24,11 @@ class PretendRanks {
       if (rank + 1 == boxes_.size() && !last_build.empty()) own.build = last_build;
       others.emplace_back([this, rank, own] {
         End end(*this, rank);
-        engine::play_part(end, own);
+        engine::run_rank(end, own);
       });
     }
     End end(*this, 0);
-    return engine::play_part(end, program);
+    return engine::run_rank(end, program);
   }
 
  private:

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "store/file.hpp"
-#include "store/layout.hpp"
+#include "store/folder/file_names.hpp"
 #include "store/store.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"

@@ -3,8 +3,8 @@
 
 #include "core/error.hpp"
 #include "core/random.hpp"
-#include "sample_run.hpp"
 #include "store/file.hpp"
+#include "store/sample_run.hpp"
 
 namespace netfit::store::sample {
 
@@ -71,7 +71,7 @@ TEST_CASE("the checkpoint gives back any study byte for byte") {
   Store store = Store::open_to_write(scratch.path());
   for (const char* study : {"a: 1", "a: 1\n", "", "\n\n  a:\n\n   - α\nstudy:\nformat: 9\n\n"}) {
     store.set_manifest({study});
-    CHECK(glance(scratch.path()).study == study);
+    CHECK(read_status(scratch.path()).study == study);
   }
 }
 
@@ -98,7 +98,7 @@ TEST_CASE("another manifest or a new result makes a run unpublished") {
   Store store = Store::open_to_write(scratch.path());
   SECTION("manifest") {
     store.set_manifest({"other: study"});
-    CHECK(glance(scratch.path()).progress.state == State::running);
+    CHECK(read_status(scratch.path()).progress.state == State::running);
   }
   SECTION("result") {
     add(store, 20, 21);
@@ -124,8 +124,8 @@ TEST_CASE("a reader is a snapshot beside a live master") {
   Store reader = Store::open_to_read(scratch.path());
   finish(master, 30);
   CHECK(count_stored(reader, 30) == 10);
-  CHECK(glance(scratch.path()).progress == finished(30));
-  CHECK(glance(scratch.path()).holder);
+  CHECK(read_status(scratch.path()).progress == finished(30));
+  CHECK(read_status(scratch.path()).holder);
   CHECK_THROWS_AS(reader.commit({}), std::logic_error);
 }
 
@@ -138,7 +138,7 @@ TEST_CASE("files of a folder that is not a run are never overwritten") {
   CHECK_THROWS_WITH(Store::open_to_write(scratch.path()), Says("would overwrite its " + name));
   CHECK_THROWS_AS(Store::open_to_write(scratch.path() / name), InputError);
   CHECK_THROWS_AS(Store::open_to_read(scratch.path()), InputError);
-  CHECK_THROWS_AS(glance(scratch.path()), InputError);
+  CHECK_THROWS_AS(read_status(scratch.path()), InputError);
   CHECK((contents(scratch.path()) == std::map<std::string, std::string>{{name, "mine"}}));
 }
 
