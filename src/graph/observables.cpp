@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "core/error.hpp"
 #include "core/numbers.hpp"
@@ -69,10 +70,15 @@ void check_size(NetworkView network) {
                                network.nodes, network.edges.size(), most_nodes, most_edges));
 }
 
-Findings find_shared(NetworkView network, Wanted wanted, int threads) {
+Findings find_shared(NetworkView network, Wanted wanted, int threads,
+                     const std::optional<Sampling>& sampling) {
   using enum Observable;
   Findings found;
-  if (wanted.any(aspl, diameter)) found.distances = measure_distances(network, threads);
+  if (wanted.any(aspl, diameter)) {
+    found.distances = sampling && !wanted.any(diameter)
+                          ? estimate_distances(network, *sampling, threads)
+                          : measure_distances(network, threads);
+  }
   if (wanted.any(clustering, transitivity, max_degree, assortativity, degrees)) {
     thread_local std::vector<Node> storage;
     count_degrees(network, storage);
@@ -89,7 +95,8 @@ double value_of(Observable observable, NetworkView network, const Findings& foun
   switch (observable) {
     case Observable::aspl:
       if (distances.pairs == 0) return not_a_number;
-      return static_cast<double>(distances.sum) / static_cast<double>(distances.pairs);
+      return (static_cast<double>(distances.sum) + distances.estimated_sum) /
+             static_cast<double>(distances.pairs);
     case Observable::edges:
       return static_cast<double>(network.edges.size());
     case Observable::diameter:
@@ -145,18 +152,23 @@ std::vector<Observable> parse_observables(std::string_view list) {
 }
 
 void measure_into(Measurements& out, NetworkView network, std::span<const Observable> wanted,
-                  int threads) {
+                  int threads, const std::optional<Sampling>& sampling) {
   check_size(network);
   const Wanted asked(wanted);
-  const Findings found = find_shared(network, asked, threads);
+  const Findings found = find_shared(network, asked, threads, sampling);
   out.values.resize(wanted.size());
   for (std::size_t index = 0; index < wanted.size(); ++index) {
     out.values[index] = value_of(wanted[index], network, found);
   }
   const std::uint64_t nodes = asked.any(Observable::aspl, Observable::diameter) ? network.nodes : 0;
-  out.distance_sum = static_cast<std::uint64_t>(found.distances.sum);
-  out.distance_sum_carry = static_cast<std::uint64_t>(found.distances.sum >> 64);
-  out.unreachable_pairs = nodes * nodes - nodes - found.distances.pairs;
+  const Distances& distances = found.distances;
+  const DistanceSum sum = distances.estimated ? 0 : distances.sum;
+  out.distance_sum = static_cast<std::uint64_t>(sum);
+  out.distance_sum_carry = static_cast<std::uint64_t>(sum >> 64);
+  out.unreachable_pairs = nodes * nodes - nodes - distances.pairs;
+  out.estimated = distances.estimated;
+  out.aspl_sem =
+      out.estimated ? std::sqrt(distances.variance) / static_cast<double>(distances.pairs) : 0;
   out.degree_counts.clear();
   if (asked.any(Observable::degrees) && network.nodes > 0) {
     out.degree_counts.resize(std::size_t{std::ranges::max(found.degrees)} + 1);
@@ -164,9 +176,10 @@ void measure_into(Measurements& out, NetworkView network, std::span<const Observ
   }
 }
 
-Measurements measure(NetworkView network, std::span<const Observable> wanted, int threads) {
+Measurements measure(NetworkView network, std::span<const Observable> wanted, int threads,
+                     const std::optional<Sampling>& sampling) {
   Measurements out;
-  measure_into(out, network, wanted, threads);
+  measure_into(out, network, wanted, threads, sampling);
   return out;
 }
 

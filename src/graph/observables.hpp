@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "graph/edge.hpp"
+#include "graph/sampling.hpp"
 
 namespace netfit::graph {
 
@@ -42,17 +44,24 @@ struct Measurements {
   std::vector<std::uint64_t> degree_counts;
   /// The multiples of 2^64 in the sum of distances. A chain needs 3.8 million nodes to have any.
   std::uint64_t distance_sum_carry = 0;
+  /// Whether `aspl` comes from sampled sources. The sum of distances is then not set.
+  bool estimated = false;
+  /// The standard error of an estimated `aspl`; otherwise 0.
+  double aspl_sem = 0;
 };
 
 /// The whole sum of distances, in decimal.
 std::string distance_sum_text(const Measurements& measured);
 
 /// Computes only what is asked for. The result does not depend on `threads` or the vector path.
-Measurements measure(NetworkView network, std::span<const Observable> wanted, int threads = 1);
+/// With `sampling`, `aspl` is an unbiased estimate, unless the exact value is about as cheap or
+/// `diameter` is asked for too. All else stays exact.
+Measurements measure(NetworkView network, std::span<const Observable> wanted, int threads = 1,
+                     const std::optional<Sampling>& sampling = {});
 
 /// As measure(), but reuses the storage of `out`: measuring small networks then allocates nothing.
 void measure_into(Measurements& out, NetworkView network, std::span<const Observable> wanted,
-                  int threads = 1);
+                  int threads = 1, const std::optional<Sampling>& sampling = {});
 
 /// The vector instructions in use: "AVX-512", "AVX2" or "portable". They are the widest that the
 /// processor has, unless the environment variable NETFIT_VECTOR names others. Throws InputError,

@@ -1,14 +1,18 @@
 // Hands each connected component to the method that suits it: one search with a bit for every node
-// if it is small, the chain search if it is long and thin, and the batch search otherwise.
+// if it is small, the chain search if it is long and thin, and otherwise the batch search or, on
+// request, an estimate.
 
 #include "graph/paths/distances.hpp"
 
 #include <cmath>
+#include <optional>
 
 #include "graph/adjacency.hpp"
 #include "graph/paths/batch_search.hpp"
 #include "graph/paths/chain_search.hpp"
+#include "graph/paths/estimate.hpp"
 #include "graph/paths/kernels.hpp"
+#include "graph/paths/sample_search.hpp"
 #include "graph/paths/trees.hpp"
 
 namespace netfit::graph {
@@ -33,27 +37,40 @@ struct Survey {
   }
 };
 
-bool chains_are_quicker(const Survey& survey, const Trees& trees) {
-  const double nodes = survey.lists.nodes();
-  const auto ends = static_cast<double>(survey.lists.entries.size());
+/// How the components are to be measured.
+struct PathRequest {
+  int threads = 1;
+  Method method = Method::quickest;
+  std::optional<Sampling> sampling;
+};
+
+/// The times that a plain search would follow an edge.
+double chain_steps(const Survey& survey, const Trees& trees) {
   const double core_nodes = trees.core_nodes;
-  const double cycles = ends / 2 - nodes + 1;
+  const double cycles =
+      static_cast<double>(survey.lists.entries.size()) / 2 - survey.lists.nodes() + 1;
   // At most two junctions and three chains come with each independent cycle.
-  const double searches = std::min(core_nodes, 4 * cycles);
-  const double plain_steps = searches * (3 * core_nodes + 2 * cycles);
-  const double levels = survey.visit.depth[survey.visit.order.back()];
-  return plain_step_cost * plain_steps < std::ceil(nodes / block_size) * levels * (nodes + ends);
+  return std::min(core_nodes, 4 * cycles) * (3 * core_nodes + 2 * cycles);
 }
 
-Distances measure_connected(const Survey& survey, int threads, Method method) {
-  if (method != Method::batches) {
-    thread_local Trees trees;
-    trees.peel(survey.lists);
-    if (method == Method::chains || chains_are_quicker(survey, trees)) {
-      return search_chains(survey.lists, trees, threads);
-    }
+Distances measure_connected(const Survey& survey, PathRequest& request) {
+  constexpr Node least_nodes_for_a_source = 4;
+  const auto& [lists, visit] = survey;
+  if (request.method == Method::batches) return search_batches(lists, visit, request.threads);
+  thread_local Trees trees;
+  trees.peel(lists);
+  const bool sampled =
+      request.sampling && lists.nodes() / least_nodes_for_a_source > request.sampling->sources;
+  const double sources = sampled ? request.sampling->sources : lists.nodes();
+  const double batches = std::ceil(sources / (sampled ? sample_batch_size : block_size));
+  const double levels = visit.depth[visit.order.back()];
+  const double level_steps = lists.nodes() + static_cast<double>(lists.entries.size());
+  if (request.method == Method::chains ||
+      plain_step_cost * chain_steps(survey, trees) < batches * levels * level_steps) {
+    return search_chains(lists, trees, request.threads);
   }
-  return search_batches(survey.lists, survey.visit, threads);
+  if (sampled) return estimate_from_sample(lists, visit, *request.sampling, request.threads);
+  return search_batches(lists, visit, request.threads);
 }
 
 bool is_small(NetworkView network, Method method) {
@@ -72,7 +89,7 @@ void extract_component(const Adjacency& lists, std::span<const Node> members,
   }
 }
 
-Distances measure_components(Survey& whole, int threads, Method method) {
+Distances measure_components(Survey& whole, PathRequest& request) {
   Distances total;
   Survey part;
   std::vector<Node> numbers(whole.lists.nodes());
@@ -83,25 +100,34 @@ Distances measure_components(Survey& whole, int threads, Method method) {
     whole.visit.spread(whole.lists, root);
     extract_component(whole.lists, whole.visit.order, numbers, edges);
     const NetworkView component{static_cast<Node>(whole.visit.order.size()), edges};
-    if (is_small(component, method)) {
+    if (is_small(component, request.method)) {
       total.add(kernels().search_small(component));
     } else {
       part.take(component);
-      total.add(measure_connected(part, threads, method));
+      total.add(measure_connected(part, request));
     }
   }
   return total;
 }
 
+Distances measure_network(NetworkView network, PathRequest request) {
+  if (network.edges.empty()) return {};
+  if (is_small(network, request.method)) return kernels().search_small(network);
+  thread_local Survey survey;
+  survey.take(network);
+  if (survey.visit.order.size() < network.nodes) return measure_components(survey, request);
+  return measure_connected(survey, request);
+}
+
 }  // namespace
 
 Distances measure_distances(NetworkView network, int threads, Method method) {
-  if (network.edges.empty()) return {};
-  if (is_small(network, method)) return kernels().search_small(network);
-  thread_local Survey survey;
-  survey.take(network);
-  if (survey.visit.order.size() < network.nodes) return measure_components(survey, threads, method);
-  return measure_connected(survey, threads, method);
+  return measure_network(network, {threads, method});
+}
+
+Distances estimate_distances(NetworkView network, Sampling sampling, int threads) {
+  sampling.sources = std::max(sampling.sources, Sampling::fewest_sources);
+  return measure_network(network, {.threads = threads, .sampling = sampling});
 }
 
 }  // namespace netfit::graph

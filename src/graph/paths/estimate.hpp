@@ -1,0 +1,14 @@
+#pragma once
+
+#include "graph/adjacency.hpp"
+#include "graph/paths/distances.hpp"
+#include "graph/sampling.hpp"
+
+namespace netfit::graph {
+
+/// For a connected network with more nodes than sources, of which `visit` is a search from a
+/// central node. It advances the stream of `sampling`.
+Distances estimate_from_sample(const Adjacency& network, const Visit& visit, Sampling& sampling,
+                               int threads);
+
+}  // namespace netfit::graph

@@ -1,0 +1,134 @@
+#include <array>
+#include <cmath>
+
+#include "graph/observables.hpp"
+#include "graph/paths/sample_search.hpp"
+#include "graph/plain.hpp"
+#include "support/catch.hpp"
+
+namespace estimate_test {
+
+using namespace netfit::graph;
+using netfit::Random;
+
+constexpr std::array only_aspl{Observable::aspl};
+
+Measurements estimate(NetworkView network, Node sources, std::uint64_t seed, int threads = 1) {
+  return measure(network, only_aspl, threads, Sampling{sources, Random(seed)});
+}
+
+plain::Network lattice(Node width, Node height) {
+  plain::Network network;
+  network.neighbours.resize(std::size_t{width} * height);
+  for (Node node = 0; node < network.nodes(); ++node) {
+    if (node % width > 0) network.link(node, node - 1);
+    if (node >= width) network.link(node, node - width);
+  }
+  return network;
+}
+
+plain::Network side_by_side(plain::Network first, const plain::Network& second) {
+  const Node shift = first.nodes();
+  first.neighbours.resize(shift + second.nodes());
+  for (const Edge edge : second.edges) first.link(edge.from + shift, edge.to + shift);
+  return first;
+}
+
+/// Errors must average zero, have the size that is claimed, and seldom pass twice that.
+void require_calibrated(const plain::Network& network, Node sources) {
+  constexpr int trials = 500;
+  const Measurements exact = measure(network.view(), only_aspl);
+  double errors = 0;
+  double squares = 0;
+  double claimed = 0;
+  int covered = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    const Measurements found = estimate(network.view(), sources, 1000 * network.nodes() + trial);
+    REQUIRE((found.estimated && found.unreachable_pairs == exact.unreachable_pairs));
+    const double error = found.values[0] - exact.values[0];
+    errors += error;
+    squares += error * error;
+    claimed += found.aspl_sem * found.aspl_sem;
+    covered += std::abs(error) < 2 * found.aspl_sem ? 1 : 0;
+  }
+  CAPTURE(network.nodes(), sources);
+  CHECK(std::abs(errors) < 4 * std::sqrt(squares));
+  CHECK(std::sqrt(squares / claimed) == Approx(1).margin(0.2));
+  CHECK(covered > 0.91 * trials);
+}
+
+TEST_CASE("the estimate of L is unbiased and its standard error is calibrated") {
+  Random random(7);
+  const auto grown = [&](plain::Recipe recipe) { return plain::random_network(recipe, random); };
+  require_calibrated(grown({.nodes = 1500, .hub_edges = 2000}), 128);
+  require_calibrated(grown({.nodes = 1400, .chained = 0.8, .hub_edges = 5000}), 64);
+  require_calibrated(grown({.nodes = 900, .chained = 1, .uniform_edges = 200}), 200);
+  require_calibrated(grown({.nodes = 1600, .detached = 1, .uniform_edges = 1700}), 32);
+  require_calibrated(lattice(40, 30), 128);
+  require_calibrated(side_by_side(lattice(25, 25), grown({.nodes = 800, .hub_edges = 900})), 100);
+}
+
+TEST_CASE("a search from a sample matches plain searches") {
+  Random random(8);
+  for (int trial = 0; trial < 60; ++trial) {
+    const auto nodes = static_cast<Node>(200 + random.below(200));
+    const auto few = [&] { return static_cast<Node>(random.below(1 + random.below(8 * nodes))); };
+    const auto network = plain::random_network({nodes, random.uniform(), 0, few(), few()}, random);
+    Adjacency lists;
+    list_neighbours(network.view(), lists);
+    std::vector<Node> sample(150);
+    std::iota(sample.begin(), sample.end(), static_cast<Node>(random.below(50)));
+    const auto sources = std::span(sample).last(trial % 2 == 0 ? 128 : 1 + random.below(128));
+    Visit visit;
+    std::uint64_t to_all = 0;
+    std::uint64_t squares = 0;
+    std::vector<std::uint64_t> expected;
+    for (const Node source : sources) {
+      visit.forget(nodes);
+      visit.spread(lists, source);
+      to_all += std::accumulate(visit.depth.begin(), visit.depth.end(), std::uint64_t{0});
+      expected.push_back(0);
+      for (const Node member : sample) {
+        expected.back() += visit.depth[member];
+        squares += visit.depth[member] * visit.depth[member];
+      }
+    }
+    std::vector<std::uint64_t> to_sample(sources.size());
+    const SampleSums sums = search_sample(lists, visit, sample, sources, to_sample);
+    REQUIRE(static_cast<std::uint64_t>(sums.to_all) == to_all);
+    REQUIRE(static_cast<std::uint64_t>(sums.squares_to_sample) == squares);
+    REQUIRE(to_sample == expected);
+  }
+}
+
+TEST_CASE("an estimate depends on its stream, but not on threads or the vector path") {
+  Random random(9);
+  const auto network = plain::random_network({3000, 0.5, 0.02, 500, 4000}, random);
+  const Measurements first = estimate(network.view(), 400, 1);
+  CHECK(estimate(network.view(), 400, 2).values != first.values);
+  const std::string usual_path = vector_path();
+  for (const std::string& path : vector_paths()) {
+    use_vector_path(path);
+    const Measurements again = estimate(network.view(), 400, 1, 3);
+    CHECK(again.values == first.values);
+    CHECK(again.aspl_sem == first.aspl_sem);
+  }
+  use_vector_path(usual_path);
+}
+
+TEST_CASE("L is exact where that is as cheap, or the diameter is wanted too") {
+  const auto require_exact = [](const plain::Network& network, const Measurements& found) {
+    CHECK_FALSE(found.estimated);
+    CHECK(found.aspl_sem == 0);
+    CHECK(found.distance_sum == static_cast<std::uint64_t>(plain::distances(network).sum));
+  };
+  for (const plain::Network& network : {lattice(20, 20), lattice(1200, 1)}) {
+    require_exact(network, estimate(network.view(), 16, 1));
+  }
+  const plain::Network network = lattice(30, 30);
+  require_exact(network, estimate(network.view(), 900, 1));
+  require_exact(network, measure(network.view(), std::array{Observable::aspl, Observable::diameter},
+                                 1, Sampling{}));
+}
+
+}  // namespace estimate_test
