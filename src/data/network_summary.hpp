@@ -8,9 +8,11 @@
 namespace netfit::data {
 
 /// Appends a row: `nodes`, `edges` and the observables; `distance_sum` and `unreachable_pairs`
-/// follow `aspl`.
+/// follow `aspl`. With `sampling` a last column is `aspl_sem`, and what only a search from every
+/// node can give is missing: `diameter`, and `distance_sum` unless L came out exact.
 void add_network_summary(Table& table, graph::NetworkView network,
-                         std::span<const graph::Observable> observables, int threads);
+                         std::span<const graph::Observable> observables, int threads,
+                         const std::optional<graph::Sampling>& sampling = {});
 
 /// `n,degree,fraction`.
 Table degree_table(graph::NetworkView network);

@@ -1,5 +1,6 @@
 #include "cli/measure/measure.hpp"
 #include "core/csv_writer.hpp"
+#include "core/numbers.hpp"
 #include "data/edge_table.hpp"
 #include "data/network_summary.hpp"
 
@@ -8,8 +9,9 @@ namespace {
 
 struct GraphArguments {
   std::string file;
-  Option observe, columns, threads;
+  Option observe, columns, threads, sources, seed;
   bool no_header = false;
+  bool estimate = false;
 };
 
 data::Network read_graph(const GraphArguments& given) {
@@ -19,16 +21,26 @@ data::Network read_graph(const GraphArguments& given) {
                             notes);
 }
 
+std::optional<graph::Sampling> chosen_sampling(const GraphArguments& given) {
+  constexpr std::int64_t most_sources = 1'000'000, largest_seed = std::int64_t{1} << 53;
+  if (!given.estimate) return {};
+  const auto sources = require_count("--sources", given.sources.value_or("256"),
+                                     graph::Sampling::fewest_sources, most_sources);
+  const auto seed = require_count("--seed", given.seed.value_or("1"), 0, largest_seed);
+  return graph::Sampling{static_cast<graph::Node>(sources), Random(seed)};
+}
+
 ExitStatus measure_graph(const GraphArguments& given) {
   const auto observables = chosen_observables(given.observe.value_or("all"));
   const int threads = thread_count(given.threads);
+  const auto sampling = chosen_sampling(given);
   const data::Network network = read_graph(given);
   const graph::NetworkView view{network.nodes, network.edges};
   Table table;
   if (only_degrees(observables)) {
     table = data::degree_table(view);
   } else {
-    data::add_network_summary(table, view, observables, threads);
+    data::add_network_summary(table, view, observables, threads, sampling);
   }
   print_csv(table);
   return ExitStatus::done;
@@ -53,6 +65,14 @@ void add_graph(CLI::App& measure) {
       ->type_name("A,B");
   command.add_flag("--no-header", given->no_header,
                    "The first row is an edge, whatever it looks like");
+  CLI::Option* const estimate = command.add_flag(
+      "--estimate", given->estimate, "Estimate L from sampled sources, with its standard error");
+  command.add_option("--sources", given->sources, "The sources to sample (256)")
+      ->type_name("K")
+      ->needs(estimate);
+  command.add_option("--seed", given->seed, "The seed of the sample (1)")
+      ->type_name("X")
+      ->needs(estimate);
   add_threads_option(command, given->threads);
   set_action(command, [given] { return measure_graph(*given); });
 }
