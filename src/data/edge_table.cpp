@@ -46,7 +46,7 @@ std::optional<ColumnPair> find_ends(Header header) {
 }
 
 /// For a network without direction, the names of an unknown header may not matter.
-bool ends_come_first(const Layout& layout) {
+bool ends_come_first(const TableLayout& layout) {
   const std::string first = name_key(layout.header[0]), second = name_key(layout.header[1]);
   return are_numbered_names(first, second) || (first == "u" && second == "v") ||
          (layout.width == 2 && layout.sampled_rows > convincing_rows);
@@ -54,7 +54,7 @@ bool ends_come_first(const Layout& layout) {
 
 std::size_t chosen_column(const TableReader& table, const std::string& name,
                           std::string_view option) {
-  const Layout& layout = table.layout();
+  const TableLayout& layout = table.layout();
   if (!all_digits(name)) {
     if (const auto column = table.column_named(name)) return *column;
     table.refuse_header(fmt::format(
@@ -93,7 +93,7 @@ TableKind edge_table_kind(const ColumnChoice& choice) {
 
 ColumnPair edge_columns(const TableReader& table, const ColumnChoice& choice, bool directed,
                         Notes& notes) {
-  const Layout& layout = table.layout();
+  const TableLayout& layout = table.layout();
   if (layout.width < 2) {
     table.refuse("an edge list needs two cells a row, separated by commas, tabs or spaces");
   }

@@ -6,8 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/hash.hpp"
+#include "core/huge_pages.hpp"
 #include "core/sizes.hpp"
-#include "data/huge_pages.hpp"
 
 namespace netfit::data {
 namespace {
@@ -62,7 +62,9 @@ graph::Node Labels::add(std::string_view label) {
 }
 
 void Labels::grow() {
-  const auto old = std::exchange(slots_, on_huge_pages<Slot>(std::size_t{1} << ++bits_));
+  const auto old = std::exchange(slots_, {});
+  reserve_in_huge_pages(slots_, std::size_t{1} << ++bits_);
+  slots_.resize(std::size_t{1} << bits_);
   for (const Slot& slot : old) {
     if (slot.node == vacant) continue;
     std::size_t at = home_of(slot.key);

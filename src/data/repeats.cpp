@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "data/huge_pages.hpp"
+#include "core/huge_pages.hpp"
 
 namespace netfit::data {
 
@@ -22,7 +22,9 @@ std::vector<bool> first_occurrences(std::span<const graph::Edge> links, graph::N
   for (std::uint32_t index = 0; index < links.size(); ++index) {
     sorted[next[links[index].from]++] = index;
   }
-  auto last_reached_from = on_huge_pages(nodes, nodes);
+  std::vector<graph::Node> last_reached_from;
+  reserve_in_huge_pages(last_reached_from, nodes);
+  last_reached_from.resize(nodes, nodes);
   std::vector<bool> first(links.size(), true);
   for (const std::uint32_t index : sorted) {
     const auto [from, to] = links[index];

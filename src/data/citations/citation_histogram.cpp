@@ -1,10 +1,12 @@
+#include "data/citations/citation_histogram.hpp"
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/error.hpp"
-#include "data/citations/citations.hpp"
-#include "data/huge_pages.hpp"
+#include "core/huge_pages.hpp"
 #include "data/repeats.hpp"
 
 namespace netfit::data {
@@ -92,8 +94,9 @@ std::vector<Citations> count_citations(CitationNetwork& network, Day live_since,
   });
   const auto papers = static_cast<graph::Node>(network.dates.size());
   const std::size_t repeats = remove_repeats(network.links, papers);
-  auto citations = on_huge_pages<Citations>(papers);
-  for (graph::Node paper = 0; paper < papers; ++paper) citations[paper].day = network.dates[paper];
+  std::vector<Citations> citations;
+  reserve_in_huge_pages(citations, papers);
+  for (const Day day : network.dates) citations.push_back({.day = day});
   for (const auto [citing, cited] : network.links) {
     ++citations[cited].count;
     citations[cited].live |= network.dates[citing] >= live_since;

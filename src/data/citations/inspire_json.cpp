@@ -60,7 +60,7 @@ class JsonStream {
 };
 
 /// What a JSON value is to us. The elements of an array are what the array is.
-enum class Place {
+enum class JsonRole {
   other,
   record,
   id,
@@ -75,23 +75,24 @@ enum class Place {
 };
 
 struct Step {
-  Place parent;
+  JsonRole parent;
   std::string_view key;
-  Place child;
+  JsonRole child;
 };
 
 /// A reply, a hit and a record nest in each other, and any of them may stand at the top.
-constexpr auto steps = std::to_array<Step>({{Place::record, "hits", Place::record},
-                                            {Place::record, "metadata", Place::record},
-                                            {Place::record, "total", Place::total},
-                                            {Place::record, "control_number", Place::id},
-                                            {Place::record, "earliest_date", Place::date},
-                                            {Place::record, "citeable", Place::citeable},
-                                            {Place::record, "inspire_categories", Place::category},
-                                            {Place::category, "term", Place::subject},
-                                            {Place::record, "references", Place::reference},
-                                            {Place::reference, "record", Place::link},
-                                            {Place::link, "$ref", Place::address}});
+constexpr auto steps =
+    std::to_array<Step>({{JsonRole::record, "hits", JsonRole::record},
+                         {JsonRole::record, "metadata", JsonRole::record},
+                         {JsonRole::record, "total", JsonRole::total},
+                         {JsonRole::record, "control_number", JsonRole::id},
+                         {JsonRole::record, "earliest_date", JsonRole::date},
+                         {JsonRole::record, "citeable", JsonRole::citeable},
+                         {JsonRole::record, "inspire_categories", JsonRole::category},
+                         {JsonRole::category, "term", JsonRole::subject},
+                         {JsonRole::record, "references", JsonRole::reference},
+                         {JsonRole::reference, "record", JsonRole::link},
+                         {JsonRole::link, "$ref", JsonRole::address}});
 
 class RecordHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RecordHandler> {
  public:
@@ -107,32 +108,32 @@ class RecordHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Rec
   bool StartArray() { return enter(); }
   bool EndArray(rapidjson::SizeType /*count*/) { return leave(); }
   bool StartObject() {
-    if (place_ == Place::reference) ++record_.unmatched_references;
-    if (place_ == Place::record && open_records_++ == 0) understood_ = false;
+    if (role_ == JsonRole::reference) ++record_.unmatched_references;
+    if (role_ == JsonRole::record && open_records_++ == 0) understood_ = false;
     return enter();
   }
   bool EndObject(rapidjson::SizeType /*count*/) {
     leave();
-    if (place_ == Place::record) end_record();
+    if (role_ == JsonRole::record) end_record();
     return true;
   }
   bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
     const std::string_view key(text, length);
-    place_ = Place::other;
-    if (parents_.back() == Place::other) return Default();
+    role_ = JsonRole::other;
+    if (parents_.back() == JsonRole::other) return Default();
     for (const Step& step : steps) {
-      if (step.parent == parents_.back() && step.key == key) place_ = step.child;
+      if (step.parent == parents_.back() && step.key == key) role_ = step.child;
     }
-    if (place_ == Place::record && key == "hits") understood_ = true;
+    if (role_ == JsonRole::record && key == "hits") understood_ = true;
     return Default();
   }
   bool Bool(bool value) {
-    if (place_ == Place::citeable) record_.citeable = value;
+    if (role_ == JsonRole::citeable) record_.citeable = value;
     return Default();
   }
   /// Numbers arrive here too.
   bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
-    if (place_ != Place::other) take_text({text, length});
+    if (role_ != JsonRole::other) take_text({text, length});
     return Default();
   }
 
@@ -144,25 +145,25 @@ class RecordHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Rec
                       "records?",
                       deepest_json));
     }
-    parents_.push_back(place_);
+    parents_.push_back(role_);
     return Default();
   }
   bool leave() {
-    place_ = parents_.back();
+    role_ = parents_.back();
     parents_.pop_back();
     return Default();
   }
 
   void take_text(std::string_view text) {
     constexpr std::string_view papers = "/literature/";
-    if (place_ == Place::id) record_.id = plain_id(text);
-    if (place_ == Place::date) record_.date = text;
-    if (place_ == Place::subject) record_.subjects.emplace_back(text);
-    if (place_ == Place::citeable)
+    if (role_ == JsonRole::id) record_.id = plain_id(text);
+    if (role_ == JsonRole::date) record_.date = text;
+    if (role_ == JsonRole::subject) record_.subjects.emplace_back(text);
+    if (role_ == JsonRole::citeable)
       record_.citeable = text == "true" || text == "True" || text == "1";
-    if (place_ == Place::total)
+    if (role_ == JsonRole::total)
       claimed_hits = std::max<std::size_t>(claimed_hits, parse_count(text).value_or(0));
-    if (place_ == Place::address && text.find(papers) != std::string_view::npos) {
+    if (role_ == JsonRole::address && text.find(papers) != std::string_view::npos) {
       record_.references.push_back(plain_id(text.substr(text.find(papers) + papers.size())));
       if (record_.unmatched_references > 0) --record_.unmatched_references;
     }
@@ -191,8 +192,8 @@ class RecordHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Rec
 
   JsonStream& stream_;
   const std::function<void(const InspireRecord&)>& take_;
-  std::vector<Place> parents_;
-  Place place_ = Place::record;
+  std::vector<JsonRole> parents_;
+  JsonRole role_ = JsonRole::record;
   InspireRecord record_;
   std::size_t open_records_ = 0;
   bool understood_ = false;

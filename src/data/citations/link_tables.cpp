@@ -64,7 +64,7 @@ TableKind date_table_kind(const ColumnChoice& choice) {
 
 /// The id, then the date. The table is at its first row.
 ColumnPair date_table_columns(TableReader& table, const ColumnChoice& choice) {
-  const Layout& layout = table.layout();
+  const TableLayout& layout = table.layout();
   if (!choice.names.empty()) return chosen_columns(table, choice, "--date-columns");
   if (layout.header_known) {
     const std::size_t date = *find_column(layout.header, paper_date_names);

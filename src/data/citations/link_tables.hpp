@@ -1,6 +1,7 @@
 #pragma once
 
-#include "data/citations/citations.hpp"
+#include "data/citations/citation_network.hpp"
+#include "data/citations/citation_sources.hpp"
 #include "data/labels.hpp"
 
 namespace netfit::data {

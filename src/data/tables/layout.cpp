@@ -69,13 +69,13 @@ bool lies_among_data(const SampleRows& rows, std::size_t at, const TableKind& ki
   return rows[at - 1].filled == rows[at].filled && (at + 1 == rows.size() || !rows[at + 1].digits);
 }
 
-void take_header(Layout& layout, const SampleRow& row, const std::vector<SampleLine>& sample) {
+void take_header(TableLayout& layout, const SampleRow& row, const std::vector<SampleLine>& sample) {
   layout.header = row.cells;
   layout.header_line = sample[row.index].number;
 }
 
-Layout layout_by_header(const std::vector<SampleLine>& sample, const TableKind& kind) {
-  Layout best;
+TableLayout layout_by_header(const std::vector<SampleLine>& sample, const TableKind& kind) {
+  TableLayout best;
   std::ptrdiff_t best_score = -1;
   for (const Dialect dialect : dialects) {
     const SampleRows rows = split_sample(sample, dialect);
@@ -166,7 +166,7 @@ std::size_t first_table_row(const SampleRows& rows, std::size_t width, const Tab
 }
 
 /// SNAP, NumPy and gnuplot put the header in the last comment.
-void find_commented_header(Layout& layout, const std::vector<SampleLine>& sample,
+void find_commented_header(TableLayout& layout, const std::vector<SampleLine>& sample,
                            const TableKind& kind) {
   std::size_t index = layout.first_row;
   while (index > 0 && trimmed(sample[index - 1].text).empty()) --index;
@@ -181,8 +181,8 @@ void find_commented_header(Layout& layout, const std::vector<SampleLine>& sample
   }
 }
 
-Layout layout_by_rows(const std::vector<SampleLine>& sample, const TableKind& kind) {
-  Layout layout;
+TableLayout layout_by_rows(const std::vector<SampleLine>& sample, const TableKind& kind) {
+  TableLayout layout;
   Regularity best;
   for (const Dialect dialect : dialects) {
     const Regularity regularity = regularity_of(split_sample(sample, dialect), dialect);
@@ -223,8 +223,8 @@ bool are_numbered_names(std::string_view first, std::string_view second) {
   });
 }
 
-Layout find_layout(const std::vector<SampleLine>& sample, const TableKind& kind) {
-  Layout layout = kind.headerless ? Layout{} : layout_by_header(sample, kind);
+TableLayout find_layout(const std::vector<SampleLine>& sample, const TableKind& kind) {
+  TableLayout layout = kind.headerless ? TableLayout{} : layout_by_header(sample, kind);
   return layout.header_known ? layout : layout_by_rows(sample, kind);
 }
 

@@ -23,7 +23,7 @@ struct SampleLine {
   std::string text;
 };
 
-struct Layout {
+struct TableLayout {
   Dialect dialect;
   Header header;              ///< empty if there is none
   bool header_known = false;  ///< else it only looks unlike the rows below it
@@ -39,6 +39,6 @@ bool is_comment(std::string_view line);
 bool are_numbered_names(std::string_view first, std::string_view second);
 
 /// Finds the separator, the header and the first row from the opening lines of a file.
-Layout find_layout(const std::vector<SampleLine>& sample, const TableKind& kind);
+TableLayout find_layout(const std::vector<SampleLine>& sample, const TableKind& kind);
 
 }  // namespace netfit::data

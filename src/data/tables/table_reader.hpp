@@ -20,7 +20,7 @@ class TableReader {
   TableReader(InputFile& file, const TableKind& kind);
 
   const std::string& file() const { return file_; }
-  const Layout& layout() const { return layout_; }
+  const TableLayout& layout() const { return layout_; }
 
   /// Replaces the header. There may be fewer names than columns, but no more.
   void rename_columns(const Header& names) { layout_.header = names; }
@@ -52,7 +52,7 @@ class TableReader {
   bool numeric_;
   std::vector<SampleLine> sample_;
   std::size_t replayed_ = 0;
-  Layout layout_;
+  TableLayout layout_;
   CellSplitter splitter_;
   std::string joined_;
   std::size_t line_ = 0;
