@@ -19,6 +19,7 @@ dependencies:
   - libboost-devel
   - libboost-mpi
   - libhwy
+  - libxml2-devel
   - nlopt
   - openmpi
   - rapidjson

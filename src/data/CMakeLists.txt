@@ -1,5 +1,6 @@
 find_package(ICU REQUIRED COMPONENTS uc)
+find_package(LibXml2 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
-netfit_module(data USES core graph LIBRARIES ICU::uc ZLIB::ZLIB)
+netfit_module(data USES core graph LIBRARIES ICU::uc LibXml2::LibXml2 ZLIB::ZLIB)
 target_include_directories(netfit_data SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})

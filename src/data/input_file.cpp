@@ -1,32 +1,27 @@
 #include "data/input_file.hpp"
 
 #include <fmt/core.h>
-#include <zlib.h>
+#include <unicode/unistr.h>
 
-#include <cerrno>
-#include <cstring>
 #include <utility>
 
 #include "core/error.hpp"
+#include "data/input/byte_source.hpp"
+#include "data/input/decoder.hpp"
 
 namespace netfit::data {
-namespace {
 
-constexpr unsigned chunk_bytes = 1U << 18;
-
-}  // namespace
-
-InputFile::InputFile(const std::filesystem::path& path)
-    : name_(path.string()), buffer_(chunk_bytes) {
-  gzFile file = gzopen(name_.c_str(), "rbe");
-  if (file == nullptr) {
-    throw InputError(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
-  }
-  zlib_file_.reset(file, gzclose);
-  gzbuffer(file, chunk_bytes / 2);
+InputFile::InputFile(const std::filesystem::path& path, const Encoding& encoding)
+    : InputFile(path.string(), {}, encoding) {
+  source_ = std::make_unique<ByteSource>(name_);
 }
 
-InputFile::InputFile(std::string_view name, std::string_view bytes) : name_(name), ahead_(bytes) {}
+InputFile::InputFile(std::string_view name, std::string_view bytes, const Encoding& encoding)
+    : name_(name), encoding_(encoding), memory_(bytes) {
+  if (encoding) decoder_ = std::make_unique<Decoder>(name_, *encoding);
+}
+
+InputFile::~InputFile() = default;
 
 std::string_view InputFile::read() {
   peek();
@@ -34,33 +29,39 @@ std::string_view InputFile::read() {
 }
 
 std::string_view InputFile::peek() {
-  if (!ahead_.empty() || !zlib_file_) return ahead_;
-  auto* file = static_cast<gzFile>(zlib_file_.get());
-  const int count = gzread(file, buffer_.data(), chunk_bytes);
-  int status = Z_OK;
-  gzerror(file, &status);
-  if (status == Z_ERRNO) {
-    throw InputError(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
+  while (ahead_.empty()) {
+    const std::string_view bytes = next_bytes();
+    ahead_ = decoder_ ? decoder_->decode(bytes) : bytes;
+    if (bytes.empty()) break;
   }
-  if (status != Z_OK || count < 0) {
-    throw InputError(fmt::format("{}: the gzip data are {}; copy or download the file again", name_,
-                                 status == Z_BUF_ERROR ? "cut short (truncated)" : "damaged"));
-  }
-  ahead_ = std::string_view(buffer_.data(), count);
   return ahead_;
 }
 
-std::string read_file(const std::filesystem::path& path, std::size_t most_bytes) {
-  InputFile file(path);
+std::string_view InputFile::next_bytes() {
+  if (source_) return source_->read();
+  const std::string_view bytes = memory_.substr(0, chunk_bytes);
+  memory_.remove_prefix(bytes.size());
+  return bytes;
+}
+
+std::string InputFile::read_rest(std::size_t most_bytes) {
   std::string bytes;
-  for (auto chunk = file.read(); !chunk.empty(); chunk = file.read()) {
+  for (auto chunk = read(); !chunk.empty(); chunk = read()) {
     if (bytes.size() + chunk.size() > most_bytes) {
       throw InputError(fmt::format("{} holds more than the limit of {} MiB; is it the right file?",
-                                   file.name(), most_bytes / mebibyte));
+                                   name_, most_bytes / mebibyte));
     }
     bytes += chunk;
   }
   return bytes;
+}
+
+std::string read_file(const std::filesystem::path& path, std::size_t most_bytes) {
+  return InputFile(path).read_rest(most_bytes);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
 std::string excerpt(std::string_view text) {
@@ -68,7 +69,8 @@ std::string excerpt(std::string_view text) {
   std::size_t length = std::min(text.size(), longest);
   const auto inside_character = [&] { return (text[length] & 0xC0) == 0x80; };
   while (length > 0 && length < text.size() && inside_character()) --length;
-  std::string shown(text.substr(0, length));
+  std::string shown;  // with U+FFFD for bytes that do not decode
+  icu::UnicodeString::fromUTF8({text.data(), static_cast<int>(length)}).toUTF8String(shown);
   for (char& letter : shown) {
     if (static_cast<unsigned char>(letter) < ' ') letter = ' ';
   }

@@ -10,6 +10,9 @@
 
 namespace netfit::data {
 
+/// For labels in files. Normalising takes time quadratic in the length of a run of accents.
+inline constexpr std::size_t longest_label_bytes = 4096;
+
 /// Numbers distinct texts 0, 1, 2... in order of first appearance. A label of up to eight bytes
 /// is its own key, so that finding it touches one cache line.
 class Labels {

@@ -11,7 +11,7 @@ NumberTable parse_number_table(std::string_view file, std::string_view bytes,
                                const std::vector<std::string>& names) {
   const std::vector<std::string_view> views(names.begin(), names.end());
   const auto is_header = [&](const Header& cells) { return find_column(cells, views).has_value(); };
-  InputFile input(file, bytes);
+  InputFile input(file, bytes, {});
   TableReader table(input, {.is_header = is_header, .numeric = true});
   if (!table.layout().header_known) {
     table.refuse_header(fmt::format("the table needs a header that names its columns, out of {}",

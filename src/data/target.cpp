@@ -55,10 +55,35 @@ Meanings find_meanings(const Header& header, const std::vector<Spellings>& colum
   return meanings;
 }
 
+/// R and pandas name the values of a table of counts after the user's variable, or not at all.
+bool could_name_k(std::string_view name, const Header& header) {
+  const std::string key = name_key(name);
+  return contains(key, "citat") || contains(key, "cite") || contains(key, "degree") ||
+         contains(" var1 x value values index tc ", ' ' + key + ' ') ||
+         (key.empty() && header.size() == 2);
+}
+
+/// The headers of R's table, dplyr's count and pandas' value_counts, in which `n` is not k.
+void find_tally(Header header, Meanings& found) {
+  constexpr auto tallies =
+      std::to_array<std::string_view>({"n", "nn", "freq", "proportion", "prop"});
+  if (found.contains("total") && found.contains("k")) return;
+  if (!found.contains("k") || name_key(found["k"]) == "n") {
+    const auto names_k = [&](const std::string& name) {
+      return could_name_k(name, header) && !(found.contains("total") && found["total"] == name);
+    };
+    if (std::ranges::count_if(header, names_k) == 1)
+      found["k"] = *std::ranges::find_if(header, names_k);
+  }
+  if (found.contains("k") && !found.contains("k_min")) std::erase(header, found["k"]);
+  if (const auto at = find_column(header, tallies)) found.emplace("total", header[*at]);
+}
+
 /// Empty unless the header is that of a histogram.
 Meanings as_histogram(const Header& header) {
   Meanings found = find_meanings(header, histogram_columns());
   const bool split = found.contains("live") || found.contains("dead");
+  if (!split && !find_meanings(header, curve_columns()).contains("aspl")) find_tally(header, found);
   // Beside live or dead, a column such as `fraction` could be anything.
   if (split && found.contains("total") && name_key(found["total"]) != "total") found.erase("total");
   if (found.contains("k_min") != found.contains("k_max")) return {};
@@ -121,19 +146,13 @@ WantedColumn describe_column(const std::string& name, std::size_t position) {
 }
 
 TargetTable read_target_table(TableReader& table, Notes& notes) {
-  Header unused = table.layout().header;
   std::vector<WantedColumn> wanted;
+  std::vector<std::size_t> used;
   for (const auto& [name, spelling] : choose_meanings(table)) {
-    wanted.push_back(describe_column(name, *table.column_named(spelling)));
-    unused[wanted.back().position].clear();
+    wanted.push_back(describe_column(name, used.emplace_back(*table.column_named(spelling))));
   }
-  std::erase_if(unused, [](const std::string& name) { return name_key(name).empty(); });
-  std::ranges::transform(unused, unused.begin(), excerpt);
   table.note_title(notes);
-  if (!unused.empty()) {
-    notes.push_back(fmt::format("{}: did not use the column{} {}", table.file(),
-                                unused.size() == 1 ? "" : "s", fmt::join(unused, ", ")));
-  }
+  table.note_unused(used, notes);
   auto read = read_number_columns(table, wanted);
   TargetTable target{.file = table.file(), .lines = std::move(read.lines)};
   for (std::size_t i = 0; i < wanted.size(); ++i) {
@@ -145,10 +164,11 @@ TargetTable read_target_table(TableReader& table, Notes& notes) {
 }  // namespace
 
 Target parse_target(std::string_view file, std::string_view bytes,
-                    const std::vector<std::string>& columns, std::vector<std::string>* notes) {
+                    const std::vector<std::string>& columns, std::vector<std::string>* notes,
+                    const Encoding& encoding) {
   Notes unheard;
   Notes& told = notes != nullptr ? *notes : unheard;
-  InputFile input(file, bytes);
+  InputFile input(file, bytes, encoding);
   TableReader table(input, {.is_header = is_target_header, .numeric = true});
   if (!columns.empty()) {
     check_given_names(table, columns);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/sizes.hpp"
+#include "data/input_file.hpp"
 #include "graph/observables.hpp"
 
 namespace netfit::data {
@@ -55,6 +56,6 @@ using Target = std::variant<Histogram, Curve, Figures>;
 /// Throws InputError with the line.
 Target parse_target(std::string_view file, std::string_view bytes,
                     const std::vector<std::string>& columns = {},
-                    std::vector<std::string>* notes = nullptr);
+                    std::vector<std::string>* notes = nullptr, const Encoding& encoding = {});
 
 }  // namespace netfit::data

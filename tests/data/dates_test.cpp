@@ -71,7 +71,7 @@ TEST_CASE("an arXiv number gives its month") {
                                                 {"42", ""},
                                                 {"paper", ""}}));
   CAPTURE(id);
-  const Day day = arxiv_date(bare_arxiv_id(id));
+  const Day day = arxiv_month(bare_arxiv_id(id)).first;
   CHECK((day == undated ? "" : format_day(day)) == month);
 }
 

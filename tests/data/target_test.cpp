@@ -49,6 +49,34 @@ TEST_CASE("a curve reads the same however it was saved") {
   CHECK(curve_in(form) == clean);
 }
 
+TEST_CASE("a table of counts is read as R, dplyr and pandas head it") {
+  const std::string form =
+      GENERATE(as<std::string>{}, "\"\",\"Var1\",\"Freq\"\n\"1\",\"0\",7\n\"2\",\"3\",5\n",
+               "\"citations\" \"Freq\"\n\"1\" \"0\" 7\n\"2\" \"3\" 5\n", "k n\n1 0 7\n2 3 5\n",
+               "k,n\n0,7\n3,5\n", "cited_by_count,n,freq\n0,7,0.58\n3,5,0.42\n", "n,nn\n0,7\n3,5\n",
+               "n_citations,count\n3,5\n0,7\n", ",count\n0,7\n3,5\n", "n,Freq\n0,7\n3,5\n");
+  CAPTURE(form);
+  CHECK(histogram_in(form) == Histogram{.k_min = {0, 3}, .k_max = {0, 3}, .total = {7, 5}});
+  CHECK(histogram_in("citations,proportion\n0,0.75\n3,0.25\n").fractions);
+  CHECK(curve_in("n,degree,aspl\n10,2,3.5\n").sizes == Sizes{10});
+  CHECK_THROWS_WITH(histogram_in("year,n\n2002,7\n2003,5\n"), Says("not a target's header"));
+  const auto from_r =
+      testing::read_bytes(testing::source_path("tests/fixtures/cases/hist-r-freq.csv"));
+  CHECK(histogram_in(from_r) == histogram_in("k,total\n0,50\n1,25\n2,12\n3,6\n4,4\n8,2\n"));
+}
+
+TEST_CASE("a target is decoded as the study says") {
+  std::string wide = "\xFF\xFE";
+  for (const char letter : std::string("k\ttotal\r\n1\t7\r\n")) (wide += letter) += '\0';
+  CHECK(parse_target("t", wide, {}, nullptr, "utf-16") == parse_target("t", "k,total\n1,7"));
+  CHECK_THROWS_WITH(histogram_in(wide), Says("UTF-16") && Says("encoding"));
+  const std::string grouped =
+      "k;total\n1;7\xA0"
+      "000\n";
+  CHECK(parse_target("t", grouped, {}, nullptr, "latin1") == parse_target("t", "k,total\n1,7000"));
+  CHECK_THROWS_WITH(histogram_in(grouped), Says("t.csv:2:") && Says("does not decode"));
+}
+
 TEST_CASE("prose above a table of aligned tabs is a title") {
   const std::string bytes =
       "Citations of 1981, by paper\nand cited until 1997\n\n   N\t# of papers with N citations\n\n"
@@ -88,7 +116,7 @@ TEST_CASE("pieces give the mean and its standard error") {
 TEST_CASE("a doubtful target is refused with its line") {
   const auto [bytes, message] = GENERATE(table<std::string, std::string>({
       {"", "is empty"},
-      {std::string("PK\3\4\0\0", 6), "binary"},
+      {std::string("PK\3\4\0\0", 6), "workbook"},
       {std::string(2 << 20, '['), "t.csv:1: the line is longer"},
       {"k,live\n", "t.csv:1: the table has a header but no rows"},
       {"1,2\n3,4\n", "t.csv:1: the table has no header"},

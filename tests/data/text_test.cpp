@@ -5,26 +5,9 @@
 #include "data/target.hpp"
 #include "data/text/text_curves.hpp"
 #include "data/text/word_network.hpp"
-#include "support/catch.hpp"
-#include "support/files.hpp"
+#include "data/words.hpp"
 
 namespace netfit::data {
-namespace {
-
-Text text_of(const std::string& bytes, const TextOptions& options = {}) {
-  const testing::Scratch folder;
-  Notes notes;
-  return read_text(std::array{folder.write("a.txt", bytes)}, options, notes);
-}
-
-std::string words_of(const std::string& bytes, const TextOptions& options = {}) {
-  const Text text = text_of(bytes, options);
-  std::string words;
-  for (const auto word : text.words) (words += words.empty() ? "" : " ") += text.vocabulary[word];
-  return words;
-}
-
-}  // namespace
 
 TEST_CASE("words are runs of letters, marks and digits, with single inner hyphens") {
   CHECK(words_of("\uFEFFIt's a well\u2011known well-known--_fact_, -in 1904-") ==
@@ -67,7 +50,6 @@ TEST_CASE("bytes are decoded strictly") {
 TEST_CASE("what makes no network is refused") {
   CHECK_THROWS_WITH(words_of(""), Says("is empty"));
   CHECK_THROWS_WITH(words_of("no, no"), Says("only one distinct word"));
-  CHECK_THROWS_WITH(words_of("我们都喜欢在图书馆读书，今天的天气非常好。"), Says("segment"));
   std::string accents = "a b";
   for (int mark = 0; mark < 101; ++mark) accents += "\u0301";
   CHECK_THROWS_WITH(words_of(accents), Says("limit of 100 accents"));

@@ -28,7 +28,10 @@ def write(path, pattern, table, header=""):
 
 
 def citations(*args, since=2002, **options):
-    return netfit("measure", "citations", *args, "--live-since", since, **options)
+    """The links here are random, so about half run forward. Recorded warnings are tested apart."""
+    done = netfit("measure", "citations", *args, "--live-since", since, "--allow-forward-links", **options)
+    done.stdout = "".join(line for line in done.stdout.splitlines(True) if not line.startswith("# warning"))
+    return done
 
 
 DRAW = random.Random(1)
@@ -142,7 +145,7 @@ def test_inspire_replies_and_json_lines(tmp_path):
     lines = write(tmp_path / "all.jsonl", "{}\n", [[json.dumps(hit["metadata"])] for hit in hits])
     done = citations("1.json", "2.json", since="2002-06", cwd=tmp_path)
     assert done.stdout == EXPECTED and "5 repeats skipped" in done.stderr
-    assert "pages are missing" in citations(tmp_path / "1.json").stderr
+    assert "pages are missing" in citations(tmp_path / "1.json", status=2).stderr
     chosen = {paper: date for paper, date in DATES.items() if paper % 5 > 1 and paper % 7}
     done = citations(lines, "--subject", "theory-hep", "--citeable")
     assert done.stdout == plain_histogram(LINKS, chosen, "2002")
@@ -151,9 +154,9 @@ def test_inspire_replies_and_json_lines(tmp_path):
 @pytest.mark.parametrize(
     "content, message",
     [
-        ("[" * 1_000_000, "limit of 64 levels"),
-        ('{"a":' * 1_000_000, "limit of 64 levels"),
-        ('{"a":"' + "x" * 17_500_000, "limit of 16 MiB"),
+        ("[" * 1000 + '{"hits": 1}', "limit of 64 levels"),
+        ('{"hits":' * 1_000_000, "limit of 64 levels"),
+        ('{"hits":"' + "x" * 17_500_000, "limit of 16 MiB"),
         ('{"control_number": 1}\n{"control_n', "in:2: the JSON is cut short"),
         ('{"control_number": 1}\n{]\n', "in:2: bad JSON"),
         ('{"status": 429, "message": "Too many requests"}', "fetch that page again"),
@@ -239,7 +242,10 @@ def test_hep_th():
     done = citations(edges, "--dates", CITATIONS / "cit-HepTh-nodes.csv", since=2003)
     assert done.stdout == plain_histogram(links, dates, "2003")
     done = citations(edges, "--dates", CITATIONS / "cit-HepTh-dates.txt.gz", status=2)
-    assert "dates are missing for 19444 of 27770" in done.stderr
+    listed = gzip.decompress((CITATIONS / "cit-HepTh-dates.txt.gz").read_bytes()).decode().splitlines()[1:]
+    dated = {int(line.split()[0].removeprefix("11")) for line in listed}
+    missing = {paper for link in links for paper in link} - dated
+    assert f"dates are missing for {len(missing)} of 27770" in done.stderr
 
 
 @needs_data

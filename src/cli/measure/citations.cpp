@@ -11,8 +11,9 @@ namespace {
 struct CitationArguments {
   std::vector<std::string> files;
   data::CitationSources sources;
+  data::CitationWindow window;
   std::string live_since;
-  Option until, dates, columns, date_columns, date_order, plot;
+  Option until, dates, columns, date_columns, date_order, coarse_dates, plot;
 };
 
 data::Period require_period(std::string_view option, const std::string& text) {
@@ -22,7 +23,11 @@ data::Period require_period(std::string_view option, const std::string& text) {
 }
 
 data::CitationWindow citation_window(const CitationArguments& given) {
-  data::CitationWindow window{.live_since = require_period("--live-since", given.live_since).first};
+  data::CitationWindow window = given.window;
+  window.live_since = require_period("--live-since", given.live_since).first;
+  window.coarse_dates =
+      chosen_value("--coarse-dates", given.coarse_dates, window.coarse_dates,
+                   {"start", data::CoarseDates::start}, {"end", data::CoarseDates::end});
   if (given.until) window.until = require_period("--until", *given.until).last;
   if (window.until < window.live_since) {
     throw InputError(
@@ -31,30 +36,27 @@ data::CitationWindow citation_window(const CitationArguments& given) {
   return window;
 }
 
-data::DateOrder date_order(const Option& text) {
-  if (!text) return data::DateOrder::unknown;
-  if (*text == "dmy") return data::DateOrder::day_first;
-  if (*text == "mdy") return data::DateOrder::month_first;
-  throw InputError(fmt::format("--date-order is '{}'; give dmy or mdy", *text));
-}
-
 data::CitationSources citation_sources(const CitationArguments& given) {
   data::CitationSources sources = given.sources;
   if (given.dates && sources.arxiv_ids) {
     throw InputError("--dates and --arxiv-ids both date the papers; give one of them");
   }
-  if (!given.dates && (given.date_columns || sources.keep_unlinked)) {
-    throw InputError("--date-columns and --keep-unlinked apply to a table of dates; give --dates");
+  if (!given.dates && (given.date_columns || sources.dates_encoding || sources.keep_unlinked)) {
+    throw InputError(
+        "--date-columns, --dates-encoding and --keep-unlinked apply to a table of dates; give "
+        "--dates");
   }
   sources.files.assign(given.files.begin(), given.files.end());
   sources.dates = given.dates;
   sources.link_columns.names = column_names("--columns", given.columns);
   sources.date_columns.names = column_names("--date-columns", given.date_columns);
-  sources.date_order = date_order(given.date_order);
+  sources.date_order =
+      chosen_value("--date-order", given.date_order, sources.date_order,
+                   {"dmy", data::DateOrder::day_first}, {"mdy", data::DateOrder::month_first});
   return sources;
 }
 
-Table histogram_table(const CitationArguments& given) {
+data::CitationHistogram count_papers(const CitationArguments& given) {
   const auto window = citation_window(given);
   ToldNotes notes;
   return data::citation_histogram(data::read_citations(citation_sources(given), notes), window,
@@ -81,6 +83,23 @@ void add_source_options(CLI::App& command, CitationArguments& given) {
                   "Keep INSPIRE records of this subject; may be repeated")
       ->type_name("NAME");
   command.add_flag("--citeable", sources.only_citeable, "Keep only citeable INSPIRE records");
+  add_file_options(command, sources.file_options.format, sources.file_options.encoding,
+                   data::citation_formats);
+  command
+      .add_option("--dates-encoding", sources.dates_encoding,
+                  "Of the table of dates (as --encoding)")
+      ->type_name("E");
+}
+
+void add_doubt_options(CLI::App& command, CitationArguments& given) {
+  command
+      .add_option("--coarse-dates", given.coarse_dates,
+                  "Count a paper dated by year or month from this end of that period")
+      ->type_name("start|end");
+  command.add_flag("--allow-forward-links", given.window.allow_forward_links,
+                   "Go on although most links lead to later papers");
+  command.add_flag("--allow-missing-pages", given.sources.allow_missing_pages,
+                   "Go on although an INSPIRE search is incomplete");
 }
 
 }  // namespace
@@ -90,9 +109,13 @@ void add_citations(CLI::App& measure) {
       measure, "citations", "Live and dead papers by their number of citations",
       "netfit measure citations cit-HepTh.txt.gz --arxiv-ids --live-since 2003 > hep-th.csv\n"
       "netfit measure citations links.csv --dates papers.csv --live-since 2020 --until 2020\n"
+      "netfit measure citations savedrecs*.txt --live-since 2024\n"
       "netfit measure citations pages/*.json --subject Theory-HEP --citeable --live-since 2003");
   const auto given = std::make_shared<CitationArguments>();
-  command.add_option("edges", given->files, "Edge lists or INSPIRE's JSON, plain or gzip")
+  command
+      .add_option(
+          "edges", given->files,
+          "Edge lists, or records of Web of Science, OpenAlex, iCite or INSPIRE; plain or gzip")
       ->type_name("EDGES")
       ->required();
   command
@@ -103,11 +126,13 @@ void add_citations(CLI::App& measure) {
   command.add_option("--until", given->until, "Leave out papers after the end of this period")
       ->type_name("DATE");
   add_source_options(command, *given);
+  add_doubt_options(command, *given);
   command.add_option("--plot", given->plot, "Also plot the histogram, as .svg, .pdf or .png")
       ->type_name("FILE");
   set_action(command, [given] {
     if (given->plot) report::check_plot_file(*given->plot);
-    const Table table = histogram_table(*given);
+    const auto [table, warnings] = count_papers(*given);
+    for (const auto& warning : warnings) fmt::print("# {}\n", warning);
     print_csv(table);
     if (given->plot) report::plot_table(table, given->files.front(), *given->plot);
     return ExitStatus::done;

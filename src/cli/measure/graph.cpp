@@ -1,8 +1,8 @@
 #include "cli/measure/measure.hpp"
 #include "core/csv_writer.hpp"
 #include "core/numbers.hpp"
-#include "data/edge_table.hpp"
 #include "data/network_summary.hpp"
+#include "data/networks/network.hpp"
 
 namespace netfit::cli::measuring {
 namespace {
@@ -10,15 +10,15 @@ namespace {
 struct GraphArguments {
   std::string file;
   Option observe, columns, threads, sources, seed;
-  bool no_header = false;
+  data::NetworkOptions reading;
   bool estimate = false;
 };
 
 data::Network read_graph(const GraphArguments& given) {
   ToldNotes notes;
-  data::InputFile file(given.file);
-  return data::read_network(file, {column_names("--columns", given.columns), given.no_header},
-                            notes);
+  data::NetworkOptions options = given.reading;
+  options.columns.names = column_names("--columns", given.columns);
+  return data::read_network(given.file, options, notes);
 }
 
 std::optional<graph::Sampling> chosen_sampling(const GraphArguments& given) {
@@ -50,10 +50,13 @@ ExitStatus measure_graph(const GraphArguments& given) {
 
 void add_graph(CLI::App& measure) {
   CLI::App& command =
-      add_command(measure, "graph", "Path lengths and other observables of an edge list",
-                  "netfit measure graph edges.csv");
+      add_command(measure, "graph", "Path lengths and other observables of a network",
+                  "netfit measure graph edges.csv\n"
+                  "netfit measure graph network.graphml");
   const auto given = std::make_shared<GraphArguments>();
-  command.add_option("edges", given->file, "Two node labels a row, plain or gzip")
+  command
+      .add_option("edges", given->file,
+                  "An edge list, or Matrix Market, Pajek, GML, GraphML or KONECT; plain or gzip")
       ->type_name("EDGES")
       ->required();
   command
@@ -63,7 +66,7 @@ void add_graph(CLI::App& measure) {
   command
       .add_option("--columns", given->columns, "The columns of the two ends, by name or position")
       ->type_name("A,B");
-  command.add_flag("--no-header", given->no_header,
+  command.add_flag("--no-header", given->reading.columns.headerless,
                    "The first row is an edge, whatever it looks like");
   CLI::Option* const estimate = command.add_flag(
       "--estimate", given->estimate, "Estimate L from sampled sources, with its standard error");
@@ -73,6 +76,10 @@ void add_graph(CLI::App& measure) {
   command.add_option("--seed", given->seed, "The seed of the sample (1)")
       ->type_name("X")
       ->needs(estimate);
+  command.add_flag("--two-sided", given->reading.two_sided,
+                   "The two ends of an edge are numbered apart");
+  add_file_options(command, given->reading.file.format, given->reading.file.encoding,
+                   data::network_formats);
   add_threads_option(command, given->threads);
   set_action(command, [given] { return measure_graph(*given); });
 }

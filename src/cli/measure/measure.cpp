@@ -12,6 +12,16 @@
 namespace netfit::cli {
 namespace measuring {
 
+void add_file_options(CLI::App& command, Option& format, Option& encoding,
+                      std::span<const data::Format> formats) {
+  command
+      .add_option("--format", format,
+                  fmt::format("One of {} (as the file shows)", data::format_names(formats)))
+      ->type_name("F");
+  command.add_option("--encoding", encoding, "Such as windows-1252 or utf-16 (UTF-8)")
+      ->type_name("E");
+}
+
 void add_threads_option(CLI::App& command, Option& threads) {
   command.add_option("--threads", threads, "Threads to compute on (all allowed cores)")
       ->type_name("T");

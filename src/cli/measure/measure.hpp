@@ -1,11 +1,13 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/commands.hpp"
-#include "data/input_file.hpp"
+#include "data/input/formats.hpp"
 #include "graph/observables.hpp"
 
 /// What the three forms of `measure` share.
@@ -14,6 +16,21 @@ namespace netfit::cli::measuring {
 void add_text(CLI::App& measure);
 void add_citations(CLI::App& measure);
 void add_graph(CLI::App& measure);
+
+void add_file_options(CLI::App& command, Option& format, Option& encoding,
+                      std::span<const data::Format> formats);
+
+/// The value that `option` names; `unsaid` if it was not given.
+template <class Value>
+Value chosen_value(std::string_view option, const Option& given, Value unsaid,
+                   std::pair<std::string_view, Value> one,
+                   std::pair<std::string_view, Value> other) {
+  if (!given) return unsaid;
+  if (*given == one.first) return one.second;
+  if (*given == other.first) return other.second;
+  throw InputError(
+      fmt::format("{} is '{}'; give {} or {}", option, *given, one.first, other.first));
+}
 
 void add_threads_option(CLI::App& command, Option& threads);
 int thread_count(const Option& threads);

@@ -21,8 +21,8 @@ namespace {
 struct TextArguments {
   std::vector<std::string> files;
   data::TextOptions reading;
-  Option sizes, pieces, shuffle, seed, observe, encoding, lines, heaps_range, edges, threads;
-  Option plot, draw, draw_size;
+  Option sizes, pieces, shuffle, seed, observe, lines, heaps_range, edges, threads;
+  Option plot, draw, draw_size, line_hyphens, word_breaks;
   bool each = false, disjoint = false, join = false, summary = false;
 };
 
@@ -73,7 +73,12 @@ void check_combination(const TextArguments& given, const data::CurvePlan& plan) 
 
 std::vector<data::Text> read_texts(const TextArguments& given, int threads) {
   data::TextOptions options = given.reading;
-  options.encoding = given.encoding.value_or(options.encoding);
+  options.line_hyphens =
+      chosen_value("--line-hyphens", given.line_hyphens, options.line_hyphens,
+                   {"join", data::LineHyphens::join}, {"split", data::LineHyphens::split});
+  options.word_breaks =
+      chosen_value("--word-breaks", given.word_breaks, options.word_breaks,
+                   {"icu", data::WordBreaks::icu}, {"spaces", data::WordBreaks::spaces});
   options.lines = parse_range("--lines", given.lines, {});
   const std::vector<std::filesystem::path> files(given.files.begin(), given.files.end());
   const std::size_t volumes = given.join ? files.size() : 1;
@@ -121,6 +126,13 @@ Table curve_table(std::span<const data::Text> texts, const data::CurvePlan& plan
   return each ? data::piece_table(curves) : data::mean_curve_table(curves);
 }
 
+/// ICU's dictionaries change between its versions, and the words with them.
+Table with_icu_version(Table table, std::span<const data::Text> texts) {
+  const auto& version = std::ranges::max_element(texts, {}, &data::Text::icu_version)->icu_version;
+  if (!version.empty()) table.columns.push_back({"icu_version", Texts(table.rows(), version)});
+  return table;
+}
+
 void write_edges(const data::Text& text, const std::string& path) {
   std::ofstream out(path, std::ios::binary);
   if (!out) throw InputError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
@@ -162,7 +174,7 @@ ExitStatus measure_text(const TextArguments& given) {
   const Table table = given.summary ? summary_table(texts, plan, heaps_lengths)
                                     : curve_table(texts, plan, given.each);
   if (given.edges) write_edges(texts.front(), *given.edges);
-  print_csv(table);
+  print_csv(with_icu_version(table, texts));
   const std::string title =
       texts.size() == 1 ? texts.front().name : fmt::format("{} texts", texts.size());
   if (given.plot) report::plot_table(table, title, *given.plot);
@@ -172,8 +184,17 @@ ExitStatus measure_text(const TextArguments& given) {
 
 void add_reading_options(CLI::App& command, TextArguments& given) {
   command.add_flag("--join", given.join, "Read the files as the volumes of one work");
-  command.add_option("--encoding", given.encoding, "The files' encoding, such as latin1 (UTF-8)")
-      ->type_name("E");
+  add_file_options(command, given.reading.format, given.reading.encoding, data::text_formats);
+  command.add_option("--language", given.reading.language, "For its letter case, such as tr")
+      ->type_name("CODE");
+  command
+      .add_option("--line-hyphens", given.line_hyphens,
+                  "What a hyphen at a line's end does to its word")
+      ->type_name("join|split");
+  command
+      .add_option("--word-breaks", given.word_breaks,
+                  "For scripts without spaces (icu, unless the text is split already)")
+      ->type_name("icu|spaces");
   command.add_flag("--punctuation", given.reading.punctuation, "Count punctuation marks as words");
   command.add_flag("--keep-apostrophes", given.reading.apostrophes,
                    "Keep apostrophes inside words");
@@ -193,7 +214,7 @@ void add_text(CLI::App& measure) {
                   "netfit measure text novel.txt --pieces 25 --sizes 10:10000:5 > novel.csv\n"
                   "netfit measure text volume-1.txt volume-2.txt --join --summary");
   const auto given = std::make_shared<TextArguments>();
-  command.add_option("files", given->files, "Plain text, or gzip of it")
+  command.add_option("files", given->files, "Plain text, TEI, HTML or CoNLL-U, or gzip of it")
       ->type_name("FILE")
       ->required();
   command

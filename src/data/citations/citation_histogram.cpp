@@ -3,110 +3,72 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "core/error.hpp"
 #include "core/huge_pages.hpp"
-#include "data/repeats.hpp"
+#include "data/citations/selection.hpp"
 
 namespace netfit::data {
 namespace {
 
-/// In the order of Standing.
-constexpr auto reasons =
-    std::to_array<std::string_view>({"", "dated after --until", "without a date", "not citeable",
-                                     "of another subject", "outside the records"});
-
-struct ByStanding {
-  std::array<std::size_t, reasons.size()> counts{};
-
-  std::size_t& operator[](Standing standing) { return counts[static_cast<std::size_t>(standing)]; }
-  /// A line for each reason that applies.
-  std::string drops(std::string_view words) const {
-    std::string text;
-    for (std::size_t i = 1; i < counts.size(); ++i) {
-      if (counts[i] > 0) text += fmt::format("\n  dropped {} {}{}", counts[i], words, reasons[i]);
-    }
-    return text;
-  }
-};
-
-void require_dates(const CitationNetwork& network) {
-  const std::size_t linked = std::min<std::size_t>(network.linked_papers, network.dates.size());
-  std::size_t papers = 0, missing = 0;
-  for (std::size_t paper = 0; paper < linked; ++paper) {
-    if (network.standings[paper] != Standing::kept) continue;
-    ++papers;
-    if (network.dates[paper] == undated) ++missing;
-  }
-  if (2 * missing <= papers) return;
-  const std::string advice =
-      network.undated_id.empty()
-          ? "; add earliest_date to the fields of the search"
-          : fmt::format(
-                ", such as {}; check that the dates are those of these papers, with the ids spelt "
-                "alike (--arxiv-ids dates arXiv numbers by themselves)",
-                excerpt(network.undated_id));
-  throw InputError(fmt::format("most papers have no date: dates are missing for {} of {}{}",
-                               missing, papers, advice));
-}
-
-void select_papers(CitationNetwork& network, CitationWindow window, Notes& notes) {
-  ByStanding papers;
-  Day first = undated, last = -undated;
-  for (std::size_t paper = 0; paper < network.dates.size(); ++paper) {
-    const Day day = network.dates[paper];
-    Standing& standing = network.standings[paper];
-    if (standing == Standing::kept && day > window.until) {
-      standing = day == undated ? Standing::no_date : Standing::too_late;
-    }
-    ++papers[standing];
-    if (standing != Standing::kept) continue;
-    first = std::min(first, day);
-    last = std::max(last, day);
-  }
-  papers[Standing::no_record] = 0;
-  if (papers[Standing::kept] == 0) {
-    throw InputError("no paper is left; loosen --until, --subject or --citeable" +
-                     papers.drops(""));
-  }
-  notes.push_back(fmt::format("papers: kept {}, dated {} to {}{}", papers[Standing::kept],
-                              format_day(first), format_day(last), papers.drops("")));
-  if (last < window.live_since) {
-    notes.emplace_back("warning: every paper is dated before --live-since, so none is live");
-  }
-}
+constexpr std::size_t most_undecided_percent = 1;
 
 struct Citations {
-  Day day = undated;  ///< of the cited paper, here to share a cache line
+  Period date;  ///< of the cited paper, here to share a cache line
   std::uint32_t count = 0;
-  bool live = false;
+  bool live = false, perhaps_live = false;
 };
 
-std::vector<Citations> count_citations(CitationNetwork& network, Day live_since, Notes& notes) {
-  ByStanding links;
-  std::size_t to_self = 0, forward = 0;
-  std::erase_if(network.links, [&](graph::Edge link) {
-    const Standing standing = std::max(network.standings[link.from], network.standings[link.to]);
-    ++links[standing];
-    if (standing == Standing::kept && link.from == link.to) ++to_self;
-    return standing != Standing::kept || link.from == link.to;
-  });
-  const auto papers = static_cast<graph::Node>(network.dates.size());
-  const std::size_t repeats = remove_repeats(network.links, papers);
-  std::vector<Citations> citations;
-  reserve_in_huge_pages(citations, papers);
-  for (const Day day : network.dates) citations.push_back({.day = day});
-  for (const auto [citing, cited] : network.links) {
-    ++citations[cited].count;
-    citations[cited].live |= network.dates[citing] >= live_since;
-    forward += citations[cited].day > network.dates[citing] ? 1 : 0;
+struct CitationCounts {
+  std::vector<Citations> papers;
+  /// Links to a paper that starts later, that is surely later, and that is surely earlier.
+  std::size_t to_later = 0, forward = 0, backward = 0;
+};
+
+CitationCounts count_citations(const CitationNetwork& network, const CitationWindow& window) {
+  CitationCounts counts;
+  reserve_in_huge_pages(counts.papers, network.dates.size());
+  for (const Period date : network.dates) counts.papers.push_back({.date = date});
+  for (const auto [from, to] : network.links) {
+    const Period citing = network.dates[from];
+    Citations& cited = counts.papers[to];
+    ++cited.count;
+    cited.live |= counted_day(citing, window) >= window.live_since;
+    cited.perhaps_live |= citing.last >= window.live_since;
+    counts.to_later += counted_day(cited.date, window) > counted_day(citing, window) ? 1 : 0;
+    counts.forward += cited.date.first > citing.last ? 1 : 0;
+    counts.backward += cited.date.last < citing.first ? 1 : 0;
   }
-  notes.push_back(
-      fmt::format("links: kept {}, {} of them to a later-dated paper{}\n  dropped {} "
-                  "self-citations\n  dropped {} repeats",
-                  network.links.size(), forward, links.drops("with a paper "), to_self, repeats));
-  return citations;
+  return counts;
+}
+
+/// With dates by the year, many links lie within one period and say nothing either way.
+void check_direction(const CitationCounts& counts, std::size_t links) {
+  constexpr std::size_t convincing_links = 10, convincing_ratio = 3;
+  const bool lopsided =
+      counts.forward >= convincing_links && counts.forward > convincing_ratio * counts.backward;
+  if (2 * counts.forward <= links && !lopsided) return;
+  throw InputError(fmt::format(
+      "most links run forward in time: {} lead to a later paper and {} to an earlier one; if the "
+      "cited paper comes first, swap the columns, as with --columns 2,1, or else give "
+      "--allow-forward-links",
+      counts.forward, counts.backward));
+}
+
+void check_coarse_dates(const CitationCounts& counts, std::size_t papers, Day live_since,
+                        Notes& notes) {
+  const std::size_t undecided = std::ranges::count_if(
+      counts.papers, [](const Citations& paper) { return paper.perhaps_live && !paper.live; });
+  if (undecided == 0) return;
+  const std::string fact = fmt::format(
+      "the dates are too coarse to tell whether {} of the {} papers were cited since {}", undecided,
+      papers, format_day(live_since));
+  if (100 * undecided > most_undecided_percent * papers) {
+    throw InputError(fact +
+                     "; give --live-since as a whole year or month, or count each paper from the "
+                     "start or the end of its period, with --coarse-dates start or end");
+  }
+  notes.push_back(fact + "; they count as dead");
 }
 
 std::string describe_figures(const Counts& live, const Counts& dead) {
@@ -127,16 +89,12 @@ std::string describe_figures(const Counts& live, const Counts& dead) {
       ratio(live_links + dead_links, papers));
 }
 
-}  // namespace
-
-Table citation_histogram(CitationNetwork network, CitationWindow window, Notes& notes) {
-  require_dates(network);
-  select_papers(network, window, notes);
-  const auto citations = count_citations(network, window.live_since, notes);
-  Counts live(std::ranges::max(citations, {}, &Citations::count).count + 1), dead(live.size());
-  for (std::size_t paper = 0; paper < citations.size(); ++paper) {
+Table histogram_table(const CitationNetwork& network, const std::vector<Citations>& papers,
+                      Notes& notes) {
+  Counts live(std::ranges::max(papers, {}, &Citations::count).count + 1), dead(live.size());
+  for (std::size_t paper = 0; paper < papers.size(); ++paper) {
     if (network.standings[paper] != Standing::kept) continue;
-    ++(citations[paper].live ? live : dead)[citations[paper].count];
+    ++(papers[paper].live ? live : dead)[papers[paper].count];
   }
   notes.push_back(describe_figures(live, dead));
   Table table;
@@ -148,6 +106,23 @@ Table citation_histogram(CitationNetwork network, CitationWindow window, Notes& 
     table.add_count("dead", dead[k]);
   }
   return table;
+}
+
+}  // namespace
+
+CitationHistogram citation_histogram(CitationNetwork network, CitationWindow window, Notes& notes) {
+  const std::size_t papers = select_papers(network, window, notes);
+  const std::string drops = select_links(network);
+  const CitationCounts counts = count_citations(network, window);
+  notes.push_back(fmt::format("links: kept {}, {} of them to a later-dated paper{}",
+                              network.links.size(), counts.to_later, drops));
+  if (!window.allow_forward_links) check_direction(counts, network.links.size());
+  if (window.coarse_dates == CoarseDates::unsaid) {
+    check_coarse_dates(counts, papers, window.live_since, notes);
+  }
+  Table table = histogram_table(network, counts.papers, notes);
+  notes.insert(notes.end(), network.warnings.begin(), network.warnings.end());
+  return {std::move(table), std::move(network.warnings)};
 }
 
 }  // namespace netfit::data

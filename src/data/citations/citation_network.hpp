@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "data/citations/dates.hpp"
+#include "data/input_file.hpp"
 #include "graph/edge.hpp"
 
 namespace netfit::data {
@@ -19,16 +20,20 @@ enum class Standing : std::uint8_t {
 };
 
 struct CitationNetwork {
-  std::vector<Day> dates;  ///< [paper]
+  std::vector<Period> dates;  ///< [paper]
   std::vector<Standing> standings;
   std::vector<graph::Edge> links;          ///< from the citing paper to the cited, as read
+  std::size_t unresolved_references = 0;   ///< which are not among the links, since they have no id
   graph::Node linked_papers = UINT32_MAX;  ///< the papers after these come from a table of dates
-  std::string undated_id;                  ///< of some paper without a date, for messages
+  std::string undated_remedy;              ///< for the message, if most papers have no date
+  Notes warnings;                          ///< that belong with the result
 
-  void resize(graph::Node papers) {
-    dates.resize(papers, undated);
-    standings.resize(papers, Standing::kept);
+  void resize(graph::Node papers, Standing standing) {
+    dates.resize(papers);
+    standings.resize(papers, standing);
   }
+  /// Says what share of the references lead to a paper that has a record.
+  void note_matches(Notes& notes) const;
 };
 
 }  // namespace netfit::data

@@ -18,10 +18,10 @@ bool could_be_date(std::string_view text) {
   return parse_period(text, DateOrder::day_first) || parse_period(text, DateOrder::month_first);
 }
 
-Day DateColumn::read(TableReader& table) {
+Period DateColumn::read(const TableReader& table) {
   const auto cell = table.cells()[column_];
-  if (means_missing(cell)) return undated;
-  if (const auto period = parse_period(cell, order_)) return period->first;
+  if (means_missing(cell)) return {};
+  if (const auto period = parse_period(cell, order_)) return *period;
   if (!could_be_date(cell)) {
     const bool serial = all_digits(cell) && cell.size() == 5;
     table.refuse(fmt::format("{} is {}; write dates as 2003, 2003-01 or 2003-01-15", excerpt(cell),
@@ -41,7 +41,7 @@ DateOrder DateColumn::find_order(const TableReader& table, std::string_view cell
   DateOrder order = only_possible_order(cell);
   // A pipe cannot be read twice.
   if (order == DateOrder::unknown && std::filesystem::is_regular_file(table.file())) {
-    InputFile again(table.file());
+    InputFile again(table.file(), table.encoding());
     TableReader ahead(again, kind_);
     while (order == DateOrder::unknown && ahead.next()) {
       order = only_possible_order(ahead.cells()[column_]);

@@ -12,8 +12,8 @@ class DateColumn {
   DateColumn(std::size_t column, TableKind kind, DateOrder order)
       : column_(column), kind_(std::move(kind)), order_(order) {}
 
-  /// The start of the period in the current row; `undated` if the cell is empty.
-  Day read(TableReader& table);
+  /// The period in the current row; unknown if the cell is empty.
+  Period read(const TableReader& table);
 
  private:
   DateOrder find_order(const TableReader& table, std::string_view cell) const;

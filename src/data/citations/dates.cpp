@@ -115,24 +115,24 @@ std::optional<Day> subtract_timespan(Day day, std::string_view timespan) {
                               : calendar::sys_days(date.year() / date.month() / calendar::last));
 }
 
-Day arxiv_date(std::string_view id) {
+Period arxiv_month(std::string_view id) {
   constexpr int old_style_from = 9108, new_style_from = 704, numbers_a_month = 1000;
   id.remove_prefix(id.rfind('/') + 1);
   const std::size_t dot = id.find('.');
   int stamp = -1;  // YYMM
   if (dot == std::string_view::npos) {
     stamp = small_number(id) / numbers_a_month;
-    if (id.size() > 7 || (stamp >= new_style_from && stamp < old_style_from)) return undated;
+    if (id.size() > 7 || (stamp >= new_style_from && stamp < old_style_from)) return {};
   } else {
     const auto serial = id.substr(dot + 1);
     stamp = small_number(id.substr(0, dot));
     if (stamp < new_style_from || stamp >= old_style_from || !all_digits(serial) ||
         serial.size() < 4 || serial.size() > 5) {
-      return undated;
+      return {};
     }
   }
   const auto month = period_of((stamp >= old_style_from ? 1900 : 2000) + stamp / 100, stamp % 100);
-  return month ? month->first : undated;
+  return month.value_or(Period{});
 }
 
 std::string bare_arxiv_id(std::string_view id) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,7 +14,10 @@ inline constexpr Day undated = INT32_MAX;
 
 /// A day, a month or a year.
 struct Period {
-  Day first = 0, last = 0;
+  Day first = undated, last = undated;
+
+  bool known() const { return first != undated; }
+  auto operator<=>(const Period&) const = default;
 };
 
 /// What `01/02/2003` means.
@@ -26,8 +30,8 @@ std::optional<Period> parse_period(std::string_view text, DateOrder order = Date
 /// `day` less an ISO 8601 duration such as `P2Y0M16D` or `-P1Y`.
 std::optional<Day> subtract_timespan(Day day, std::string_view timespan);
 
-/// The start of the month in an arXiv number such as `hep-th/9901001`, `704.0001` or `1001`.
-Day arxiv_date(std::string_view id);
+/// The month in an arXiv number such as `hep-th/9901001`, `704.0001` or `1001`.
+Period arxiv_month(std::string_view id);
 /// Without `arXiv:`, an address, a subject class or a version, and in lower case.
 std::string bare_arxiv_id(std::string_view id);
 

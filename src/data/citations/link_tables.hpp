@@ -1,42 +1,45 @@
 #pragma once
 
-#include "data/citations/citation_network.hpp"
-#include "data/citations/citation_sources.hpp"
-#include "data/labels.hpp"
+#include <array>
+
+#include "data/citations/link_columns.hpp"
+#include "data/citations/table_papers.hpp"
 
 namespace netfit::data {
 
-/// Gathers papers and links from edge lists, and dates them.
+/// Gathers papers and links from edge lists and lists of references, and dates them.
 class LinkTables {
  public:
-  LinkTables(const CitationSources& sources, Notes& notes) : sources_(sources), notes_(notes) {
-    if (sources.dates) date_table_.emplace(*sources.dates);
-  }
+  LinkTables(const CitationSources& sources, Notes& notes);
 
   void read(InputFile& file);
   CitationNetwork finish();
 
  private:
-  /// A row waits here while the slots of its ids are fetched, which in a large network takes
-  /// longer than reading it.
-  struct Row {
-    std::string citing, cited;
-    Day citing_day = undated, cited_day = undated;
+  /// A link waits while the slots of its ids are fetched, which in a large network takes longer
+  /// than reading it.
+  struct WaitingLink {
+    std::string citing, cited;  ///< a paper that cites nothing has an empty `cited`
+    Period citing_date, cited_date;
   };
-  static constexpr std::size_t waiting_rows = 16;
 
-  void add(const Row& row);
-  /// One spelling for each paper; valid until the next call.
-  std::string_view id_in(TableReader& table, std::size_t column);
-  void read_date_table(InputFile& file);
+  /// Returns whether the row cites anything.
+  bool read_row(TableReader& table, LinkColumns& columns);
+  std::string_view citing_id(TableReader& table, const LinkColumns& columns);
+  WaitingLink& next_waiting();
+  void add(const WaitingLink& link);
 
   const CitationSources& sources_;
   Notes& notes_;
   std::optional<InputFile> date_table_;  ///< opened first, so that a wrong name is told at once
-  Labels papers_;
-  CitationNetwork network_;
-  std::vector<Day> cited_dates_;  ///< second-hand: used for papers that cite nothing
-  std::string storage_;
+  TablePapers papers_;
+  std::array<WaitingLink, 16> waiting_;
+  std::size_t links_read_ = 0;
+  std::vector<std::string_view> references_;
+  std::vector<Period> cited_dates_;  ///< second-hand: used for papers that cite nothing
+  std::vector<bool> has_row_;        ///< [paper], in tables with lists of references
+  bool has_lists_ = false;
+  std::string made_up_id_;
 };
 
 }  // namespace netfit::data

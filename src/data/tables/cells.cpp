@@ -25,8 +25,21 @@ std::size_t closing_quote(std::string_view line, std::size_t opening) {
 }
 
 /// A remark, or the attributes that NetworkX writes after an edge.
-bool starts_trailer(std::string_view rest) {
-  return rest.starts_with("# ") || rest.starts_with("{'") || rest.starts_with("{}");
+bool starts_trailer(std::string_view rest, Dialect dialect) {
+  if (dialect.aligned && rest.starts_with("# ")) return true;
+  return (rest.starts_with("{'") || rest.starts_with("{}")) &&
+         (dialect.aligned || rest.ends_with('}'));
+}
+
+/// Just past `(0, 1)` or `('a', (2, 3))`, if that is a whole cell.
+std::size_t tuple_end(std::string_view line, std::size_t opening, Dialect dialect) {
+  std::size_t at = opening;
+  for (int open = 0; at < line.size() && (at == opening || open > 0); ++at) {
+    open += line[at] == '(' ? 1 : line[at] == ')' ? -1 : 0;
+  }
+  const std::string_view cell = line.substr(opening, at - opening);
+  const bool whole = cell.ends_with(')') && (at == line.size() || separates(line[at], dialect));
+  return whole && contains(cell, ", ") && !contains(cell, "\t") ? at : nowhere;
 }
 
 }  // namespace
@@ -35,13 +48,26 @@ bool CellSplitter::split(std::string_view line, Dialect dialect) {
   cells_.clear();
   storage_.clear();
   if (storage_.capacity() < line.size()) storage_.reserve(line.size());  // cells point into it
+  bool tuples = true;  // one failed search is enough, which keeps the time linear
   for (std::size_t at = 0; at <= line.size();) {
     while (at < line.size() && is_blank(line[at]) &&
            (dialect.aligned || line[at] != dialect.separator)) {
       ++at;
     }
     if (dialect.aligned && at == line.size()) break;
-    if (dialect.aligned && cells_.size() >= 2 && starts_trailer(line.substr(at))) break;
+    if (cells_.size() >= 2 && starts_trailer(line.substr(at), dialect)) {
+      if (!dialect.aligned) cells_.push_back(line.substr(at));
+      break;
+    }
+    if (tuples && at < line.size() && line[at] == '(') {
+      const std::size_t end = tuple_end(line, at, dialect);
+      tuples = end != nowhere;
+      if (tuples) {
+        cells_.push_back(line.substr(at, end - at));
+        at = end + 1;
+        continue;
+      }
+    }
     if (at < line.size() && line[at] == '"') {
       const std::size_t closing = closing_quote(line, at);
       if (closing == nowhere && !dialect.aligned) return false;
@@ -67,6 +93,13 @@ std::string_view CellSplitter::unescaped(std::string_view quoted) {
   return std::string_view(storage_).substr(begin);
 }
 
+std::string_view take_until(std::string_view& text, std::string_view separators) {
+  const std::string_view taken = text.substr(
+      0, separators.size() == 1 ? text.find(separators.front()) : text.find_first_of(separators));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
+}
+
 std::string_view trimmed(std::string_view text) {
   while (!text.empty()) {
     if (is_blank(text.front())) {
@@ -86,9 +119,7 @@ std::string_view trimmed(std::string_view text) {
 
 std::string ascii_lower(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
+  std::ranges::transform(lower, lower.begin(), lower_letter);
   return lower;
 }
 

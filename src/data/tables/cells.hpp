@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <initializer_list>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,13 +19,18 @@ struct Dialect {
   bool aligned = false;  ///< a run of separators counts as one, so no cell can be empty
 };
 
-/// Splits lines into trimmed cells, with the quoting of RFC 4180.
+/// Splits lines into trimmed cells, with the quoting of RFC 4180. A Python tuple is one cell.
 class CellSplitter {
  public:
   /// False if a quoted cell runs past the end of the line.
   bool split(std::string_view line, Dialect dialect);
   /// Valid while the line is, and until the next split.
   std::vector<std::string_view>& cells() { return cells_; }
+  Cells cells() const { return cells_; }
+  bool was_quoted(std::string_view cell) const {
+    return std::greater_equal{}(cell.data(), storage_.data()) &&
+           std::less{}(cell.data(), storage_.data() + storage_.size());
+  }
 
  private:
   std::string_view unescaped(std::string_view quoted);
@@ -40,6 +45,15 @@ inline bool all_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
+inline char lower_letter(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// Takes text off up to the first of the `separators`, which goes too.
+std::string_view take_until(std::string_view& text, std::string_view separators);
 /// Without the spaces, tabs and no-break spaces around it.
 std::string_view trimmed(std::string_view text);
 std::string ascii_lower(std::string_view text);

@@ -6,12 +6,11 @@
 
 #include "core/error.hpp"
 #include "core/numbers.hpp"
+#include "data/input/decoder.hpp"
+#include "data/labels.hpp"
 
 namespace netfit::data {
 namespace {
-
-/// Normalising takes time quadratic in the length of a run of accents.
-constexpr std::size_t longest_label_bytes = 4096;
 
 void compose(std::string_view label, std::string& out) {
   UErrorCode status = U_ZERO_ERROR;
@@ -35,15 +34,14 @@ bool has_exponent(std::string_view label) {
 
 }  // namespace
 
-std::string_view label_in(TableReader& table, std::size_t column, std::string& storage) {
-  const std::string_view label = table.cells()[column];
+std::string_view plain_label(const TableReader& table, std::string_view label,
+                             std::string& storage) {
   if (label.size() > longest_label_bytes) {
     table.refuse(fmt::format("a label is longer than the limit of {} bytes", longest_label_bytes));
   }
-  if (all_digits(label)) return label;
-  if (label.empty() || is_spreadsheet_error(label)) {
-    table.refuse(fmt::format("column {} is {}; give the label, or remove the row", column + 1,
-                             label.empty() ? "empty" : excerpt(label)));
+  if (label.empty() || all_digits(label)) return label;
+  if (is_spreadsheet_error(label)) {
+    table.refuse(fmt::format("a label is {}; give it, or remove the row", excerpt(label)));
   }
   if (label.ends_with(".0") && all_digits(label.substr(0, label.size() - 2))) {
     return label.substr(0, label.size() - 2);
@@ -52,8 +50,18 @@ std::string_view label_in(TableReader& table, std::size_t column, std::string& s
     if (const auto number = parse_count(label)) return storage = std::to_string(*number);
   }
   if (std::ranges::all_of(label, [](unsigned char letter) { return letter < 0x80; })) return label;
+  if (!is_utf8(label)) table.refuse(fmt::format("the label {} cannot be read", excerpt(label)));
   compose(label, storage);
   return storage;
+}
+
+std::string_view label_in(TableReader& table, std::size_t column, std::string& storage) {
+  const std::string_view label = table.cells()[column];
+  if (label.empty() || is_spreadsheet_error(label)) {
+    table.refuse(fmt::format("column {} is {}; give the label, or remove the row", column + 1,
+                             label.empty() ? "empty" : excerpt(label)));
+  }
+  return plain_label(table, label, storage);
 }
 
 }  // namespace netfit::data

@@ -6,58 +6,14 @@
 #include <array>
 #include <map>
 
+#include "data/tables/sample_rows.hpp"
+
 namespace netfit::data {
 namespace {
 
 /// In order of preference: a comma also occurs inside numbers, and a space inside anything.
 constexpr std::array<Dialect, 5> dialects{
     {{'\t', false}, {';', false}, {',', false}, {'\t', true}, {' ', true}}};
-
-enum class Look { word, word_with_digit, number };
-
-Look look_of(std::string_view cell) {
-  if (!has_digit(cell)) return Look::word;
-  const bool number = cell.find_first_not_of("0123456789+-.,eE") == std::string_view::npos;
-  return number && cell.front() != 'e' && cell.front() != 'E' ? Look::number
-                                                              : Look::word_with_digit;
-}
-
-struct SampleRow {
-  std::size_t index = 0;  ///< in the sample
-  Header cells;
-  std::size_t filled = 0, numbers = 0;
-  bool digits = false, after_gap = false;
-
-  bool fits(const SampleRow& header) const {
-    return filled <= header.cells.size() && cells.size() >= header.filled;
-  }
-  bool only_numbers() const { return filled >= 2 && numbers == filled; }
-};
-using SampleRows = std::vector<SampleRow>;
-
-SampleRow split_row(std::string_view line, Dialect dialect) {
-  CellSplitter splitter;
-  splitter.split(line, dialect);
-  const auto& cells = splitter.cells();
-  SampleRow row{.cells = Header(cells.begin(), cells.end()), .filled = filled_width(cells)};
-  row.numbers = std::ranges::count(cells, Look::number, look_of);
-  row.digits = has_digit(line);
-  return row;
-}
-
-SampleRows split_sample(const std::vector<SampleLine>& sample, Dialect dialect) {
-  SampleRows rows;
-  bool gap = false;
-  for (std::size_t index = 0; index < sample.size(); ++index) {
-    if (is_comment(sample[index].text)) continue;
-    SampleRow row = split_row(sample[index].text, dialect);
-    row.index = index;
-    row.after_gap = gap;
-    gap = row.filled == 0;
-    if (!gap) rows.push_back(std::move(row));
-  }
-  return rows;
-}
 
 /// In a network of words, `from to` can be an edge like those above it.
 bool lies_among_data(const SampleRows& rows, std::size_t at, const TableKind& kind) {
@@ -69,6 +25,16 @@ bool lies_among_data(const SampleRows& rows, std::size_t at, const TableKind& ki
   return rows[at - 1].filled == rows[at].filled && (at + 1 == rows.size() || !rows[at + 1].digits);
 }
 
+/// As `Paths from dens to fields` does, in a cell of a table whose header is unknown.
+bool lies_in_a_cell(const std::vector<SampleLine>& sample, const SampleRows& rows, std::size_t at) {
+  return at > 0 && std::ranges::any_of(std::span(dialects).first(3), [&](Dialect dialect) {
+           const auto width = [&](std::size_t row) {
+             return split_row(sample[rows[row].index].text, dialect).filled;
+           };
+           return width(at) > 1 && width(at) < rows[at].filled && width(at) == width(at - 1);
+         });
+}
+
 void take_header(TableLayout& layout, const SampleRow& row, const std::vector<SampleLine>& sample) {
   layout.header = row.cells;
   layout.header_line = sample[row.index].number;
@@ -78,10 +44,11 @@ TableLayout layout_by_header(const std::vector<SampleLine>& sample, const TableK
   TableLayout best;
   std::ptrdiff_t best_score = -1;
   for (const Dialect dialect : dialects) {
-    const SampleRows rows = split_sample(sample, dialect);
+    const SampleRows rows = split_sample(sample, dialect, kind);
     const std::ptrdiff_t score_to_beat = best_score;
     for (std::size_t at = 0; at < rows.size(); ++at) {
       if (!kind.is_header(rows[at].cells) || lies_among_data(rows, at, kind)) continue;
+      if (dialect.separator == ' ' && lies_in_a_cell(sample, rows, at)) continue;
       const auto score = std::ranges::count_if(std::span(rows).subspan(at + 1), [&](auto& row) {
         return row.fits(rows[at]) && (row.digits || !kind.numeric);
       });
@@ -105,6 +72,10 @@ struct Regularity {
 
 Regularity regularity_of(const SampleRows& rows, Dialect dialect) {
   const auto cut_at_wrong_place = [&](const std::string& cell) {
+    if (std::ranges::count(cell, '(') != std::ranges::count(cell, ')') ||
+        std::ranges::count(cell, '{') != std::ranges::count(cell, '}')) {
+      return true;
+    }
     return dialect.separator == ' ' && cell.size() > 1 &&
            (cell.back() == ',' || cell.back() == ';');
   };
@@ -133,9 +104,25 @@ bool names_its_columns(std::span<const SampleRow> rows) {
       rows.subspan(1), [&](const SampleRow& row) { return std::ranges::any_of(row.cells, alike); });
 }
 
+/// An empty cell above the names of the rows, or the `0,1` that pandas puts above words.
+bool is_header_of_a_data_frame(std::span<const SampleRow> rows) {
+  const auto below = [&](auto holds) { return std::ranges::all_of(rows.subspan(1), holds); };
+  const SampleRow& first = rows.front();
+  if (first.filled > 2 && first.cells[0].empty()) {
+    return below([](const SampleRow& row) { return !row.cells[0].empty(); });
+  }
+  return first.filled >= 2 && first.cells[0] == "0" && first.cells[1] == "1" &&
+         below([](const SampleRow& row) {
+           return row.filled >= 2 && look_of(row.cells[0]) != Look::number &&
+                  look_of(row.cells[1]) != Look::number;
+         });
+}
+
 /// As `a,b` above numbers, or `weight` above a third column of them.
 bool stands_out(std::span<const SampleRow> rows) {
-  if (rows.size() < 2 || rows.front().numbers > 0) return false;
+  if (rows.size() < 2) return false;
+  if (is_header_of_a_data_frame(rows)) return true;
+  if (rows.front().numbers > 0) return false;
   if (names_its_columns(rows)) return true;
   const Header& first = rows.front().cells;
   std::size_t unlike = 0;
@@ -185,12 +172,12 @@ TableLayout layout_by_rows(const std::vector<SampleLine>& sample, const TableKin
   TableLayout layout;
   Regularity best;
   for (const Dialect dialect : dialects) {
-    const Regularity regularity = regularity_of(split_sample(sample, dialect), dialect);
+    const Regularity regularity = regularity_of(split_sample(sample, dialect, kind), dialect);
     if (regularity.score <= best.score && best.width > 0) continue;
     best = regularity;
     layout = {.dialect = dialect, .width = best.width};
   }
-  const SampleRows rows = split_sample(sample, layout.dialect);
+  const SampleRows rows = split_sample(sample, layout.dialect, kind);
   if (rows.empty()) return {};
   std::size_t first = first_table_row(rows, layout.width, kind);
   layout.title_lines = first;
@@ -200,12 +187,22 @@ TableLayout layout_by_rows(const std::vector<SampleLine>& sample, const TableKin
     take_header(layout, rows[first++], sample);
   }
   layout.first_row = rows[first].index;
-  layout.sampled_rows = rows.size() - first;
   if (layout.header.empty() && !kind.headerless) find_commented_header(layout, sample, kind);
   return layout;
 }
 
 }  // namespace
+
+bool TableLayout::has_row_names() const {
+  return header.size() > 2 &&
+         (header[0].empty() || header[0] == "Unnamed: 0" || header[0] == "...1");
+}
+
+bool counts_rows(std::span<const Header> rows) {
+  std::size_t number = !rows.empty() && rows[0][0] == "0" ? 0 : 1;
+  return std::ranges::all_of(rows,
+                             [&](const Header& row) { return row[0] == std::to_string(number++); });
+}
 
 bool is_comment(std::string_view line) {
   line = trimmed(line);
@@ -225,7 +222,13 @@ bool are_numbered_names(std::string_view first, std::string_view second) {
 
 TableLayout find_layout(const std::vector<SampleLine>& sample, const TableKind& kind) {
   TableLayout layout = kind.headerless ? TableLayout{} : layout_by_header(sample, kind);
-  return layout.header_known ? layout : layout_by_rows(sample, kind);
+  if (!layout.header_known) layout = layout_by_rows(sample, kind);
+  for (SampleRow& row : split_sample(sample, layout.dialect, kind)) {
+    if (row.index < layout.first_row || layout.width > most_columns) continue;
+    row.cells.resize(layout.width);
+    layout.opening_rows.push_back(std::move(row.cells));
+  }
+  return layout;
 }
 
 }  // namespace netfit::data

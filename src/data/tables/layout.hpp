@@ -8,6 +8,8 @@
 
 namespace netfit::data {
 
+inline constexpr std::size_t most_columns = 10'000;
+
 using Header = std::vector<std::string>;
 
 /// What a caller knows about its kind of table.
@@ -28,12 +30,17 @@ struct TableLayout {
   Header header;              ///< empty if there is none
   bool header_known = false;  ///< else it only looks unlike the rows below it
   std::size_t header_line = 0;
-  std::size_t width = 0;         ///< zero if the sample has no table
-  std::size_t first_row = 0;     ///< index into the sample
-  std::size_t title_lines = 0;   ///< above the table, and neither empty nor comments
-  std::size_t sampled_rows = 0;  ///< that an unknown header was compared with
+  std::size_t width = 0;             ///< zero if the sample has no table
+  std::size_t first_row = 0;         ///< index into the sample
+  std::size_t title_lines = 0;       ///< above the table, and neither empty nor comments
+  std::vector<Header> opening_rows;  ///< those in the sample, each cut or padded to `width`
+
+  /// As R and pandas write them: in a first column without a name.
+  bool has_row_names() const;
 };
 
+/// Whether the first cells are 0, 1, 2... or 1, 2, 3...
+bool counts_rows(std::span<const Header> rows);
 bool is_comment(std::string_view line);
 /// As `node1` and `node2`.
 bool are_numbered_names(std::string_view first, std::string_view second);

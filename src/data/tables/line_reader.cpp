@@ -3,21 +3,27 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "data/input/signatures.hpp"
 
 namespace netfit::data {
 
 LineReader::LineReader(InputFile& file) : file_(file) {
+  if (const auto binary = recognise_binary(file.peek())) {
+    throw InputError(fmt::format("{} is {}; {}", file.name(), binary->title, binary->remedy));
+  }
   refill();
-  if (chunk_.starts_with(byte_order_mark)) chunk_.remove_prefix(byte_order_mark.size());
+  chunk_ = without_byte_order_mark(chunk_);
+}
+
+void LineReader::refuse(std::string_view message) const {
+  throw InputError(file_.name(), std::max<std::size_t>(number_, 1), message);
 }
 
 bool LineReader::refill() {
   chunk_ = file_.read();
   if (chunk_.find('\0') != std::string_view::npos) {
-    throw InputError(
-        fmt::format("{} holds NUL bytes, so it is binary (such as a workbook) or UTF-16; save the "
-                    "table as CSV in UTF-8",
-                    file_.name()));
+    throw InputError(fmt::format("{} holds NUL bytes, so it is binary or UTF-16; if it is text, {}",
+                                 file_.name(), encoding_remedy));
   }
   return !chunk_.empty();
 }
@@ -30,7 +36,7 @@ std::optional<std::string_view> LineReader::next() {
     while (length < chunk_.size() && chunk_[length] != '\n' && chunk_[length] != '\r') ++length;
     if (joined_.size() + length > longest_line_bytes) {
       throw InputError(file_.name(), number_ + 1,
-                       "the line is longer than the limit of 1 MiB; is this file a table?");
+                       "the line is longer than the limit of 1 MiB; is it the right file?");
     }
     const bool ended = length < chunk_.size();
     const auto text = chunk_.substr(0, length);

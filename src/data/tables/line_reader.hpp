@@ -19,6 +19,7 @@ class LineReader {
   std::optional<std::string_view> next();
   /// Of the line last given, from 1.
   std::size_t number() const { return number_; }
+  [[noreturn]] void refuse(std::string_view message) const;
 
  private:
   bool refill();

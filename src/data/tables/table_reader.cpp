@@ -1,8 +1,10 @@
 #include "data/tables/table_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.hpp"
+#include "data/input/decoder.hpp"
 
 namespace netfit::data {
 namespace {
@@ -24,10 +26,16 @@ std::string_view separator_name(Dialect dialect) {
   }
 }
 
+/// Bytes that do not decode are the likely cause of whatever else is wrong with a row.
+std::string with_cause(std::string_view message, const auto& cells) {
+  if (std::ranges::all_of(cells, is_utf8)) return std::string(message);
+  return fmt::format("{}. The line does not decode as UTF-8; {}", message, encoding_remedy);
+}
+
 }  // namespace
 
 TableReader::TableReader(InputFile& file, const TableKind& kind)
-    : file_(file.name()), lines_(file), numeric_(kind.numeric) {
+    : file_(file.name()), encoding_(file.encoding()), lines_(file), numeric_(kind.numeric) {
   take_sample();
   layout_ = find_layout(sample_, kind);
   if (layout_.width == 0) {
@@ -143,11 +151,12 @@ bool TableReader::repeats_header() {
 }
 
 void TableReader::refuse(std::string_view message) const {
-  throw InputError(file_, line_, message);
+  throw InputError(file_, line_, with_cause(message, cells()));
 }
 
 void TableReader::refuse_header(std::string_view message) const {
-  throw InputError(file_, layout_.header_line == 0 ? line_ : layout_.header_line, message);
+  throw InputError(file_, layout_.header_line == 0 ? line_ : layout_.header_line,
+                   with_cause(message, layout_.header));
 }
 
 std::optional<std::size_t> TableReader::column_named(std::string_view name) const {
@@ -168,6 +177,25 @@ void TableReader::note_title(Notes& notes) const {
   if (layout_.title_lines == 0) return;
   notes.push_back(fmt::format("{}: skipped {} line{} of title above the table", file_,
                               layout_.title_lines, layout_.title_lines == 1 ? "" : "s"));
+}
+
+void TableReader::note_unused(const std::vector<std::size_t>& used, Notes& notes) const {
+  std::vector<std::string> unused;
+  for (std::size_t column = 0; column < layout_.width; ++column) {
+    const bool named = column < layout_.header.size() && !layout_.header[column].empty();
+    const auto filled = [&](const Header& row) { return !row[column].empty(); };
+    if (std::ranges::count(used, column) > 0) continue;
+    if (named || std::ranges::any_of(layout_.opening_rows, filled))
+      unused.push_back(column_title(column));
+  }
+  if (unused.empty()) return;
+  notes.push_back(fmt::format("{}: did not use the column{} {}", file_,
+                              unused.size() == 1 ? "" : "s", fmt::join(unused, ", ")));
+}
+
+std::string TableReader::column_title(std::size_t column) const {
+  const bool named = column < layout_.header.size() && !name_key(layout_.header[column]).empty();
+  return named ? excerpt(layout_.header[column]) : std::to_string(column + 1);
 }
 
 std::optional<std::size_t> find_column(const Header& header,

@@ -11,8 +11,6 @@
 
 namespace netfit::data {
 
-inline constexpr std::size_t most_columns = 10'000;
-
 /// Streams the rows of a table as people save them. Targets, lists of points, edge lists and
 /// tables of dates all come through here. Throws InputError with the line.
 class TableReader {
@@ -20,6 +18,7 @@ class TableReader {
   TableReader(InputFile& file, const TableKind& kind);
 
   const std::string& file() const { return file_; }
+  const Encoding& encoding() const { return encoding_; }
   const TableLayout& layout() const { return layout_; }
 
   /// Replaces the header. There may be fewer names than columns, but no more.
@@ -28,7 +27,8 @@ class TableReader {
   /// Moves to the next row, past empty rows and comments.
   bool next();
   /// At least layout().width of them, valid until the next row.
-  Cells cells() { return splitter_.cells(); }
+  Cells cells() const { return splitter_.cells(); }
+  bool was_quoted(std::size_t column) const { return splitter_.was_quoted(cells()[column]); }
   std::size_t line() const { return line_; }
 
   [[noreturn]] void refuse(std::string_view message) const;
@@ -37,6 +37,10 @@ class TableReader {
   std::optional<std::size_t> column_named(std::string_view name) const;
   /// Says which lines above the table were taken for a title, if any.
   void note_title(Notes& notes) const;
+  /// Says which columns are not among `used`, if any.
+  void note_unused(const std::vector<std::size_t>& used, Notes& notes) const;
+  /// For messages: its name in quotes, or else its position.
+  std::string column_title(std::size_t column) const;
 
  private:
   void take_sample();
@@ -48,6 +52,7 @@ class TableReader {
   bool repeats_header();
 
   std::string file_;
+  Encoding encoding_;
   LineReader lines_;
   bool numeric_;
   std::vector<SampleLine> sample_;

@@ -1,4 +1,4 @@
-#include "data/edge_table.hpp"
+#include "data/tables/edge_columns.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,9 +8,7 @@
 #include "core/error.hpp"
 #include "core/numbers.hpp"
 #include "core/suggest.hpp"
-#include "data/labels.hpp"
-#include "data/repeats.hpp"
-#include "data/tables/label_cell.hpp"
+#include "data/tables/edge_doubts.hpp"
 
 namespace netfit::data {
 namespace {
@@ -19,13 +17,15 @@ using NamePair = std::array<std::string_view, 2>;
 
 constexpr auto end_names = std::to_array<NamePair>({{"citing", "cited"},
                                                     {"citing", "reference"},
+                                                    {"citing", "referenced"},
+                                                    {"citing", "references"},
                                                     {"source", "target"},
                                                     {"source", "destination"},
                                                     {"src", "dst"},
                                                     {"from", "to"}});
 /// As in `FromNodeId` and `citing_paper`, in the order in which they come off.
-constexpr auto name_endings =
-    std::to_array<std::string_view>({"id", "doi", "node", "vertex", "paper", "work", "word"});
+constexpr auto name_endings = std::to_array<std::string_view>(
+    {"pmid", "id", "doi", "node", "vertex", "paper", "work", "word"});
 
 /// One odd row above this many regular ones is a header, whatever it says.
 constexpr std::size_t convincing_rows = 10;
@@ -47,9 +47,11 @@ std::optional<ColumnPair> find_ends(Header header) {
 
 /// For a network without direction, the names of an unknown header may not matter.
 bool ends_come_first(const TableLayout& layout) {
-  const std::string first = name_key(layout.header[0]), second = name_key(layout.header[1]);
+  const std::size_t at = layout.has_row_names() ? 1 : 0;
+  const std::string first = name_key(layout.header[at]), second = name_key(layout.header[at + 1]);
   return are_numbered_names(first, second) || (first == "u" && second == "v") ||
-         (layout.width == 2 && layout.sampled_rows > convincing_rows);
+         (first == "0" && second == "1") ||
+         (layout.width == at + 2 && (at > 0 || layout.opening_rows.size() > convincing_rows));
 }
 
 std::size_t chosen_column(const TableReader& table, const std::string& name,
@@ -91,60 +93,38 @@ TableKind edge_table_kind(const ColumnChoice& choice) {
           .headerless = choice.headerless};
 }
 
-ColumnPair edge_columns(const TableReader& table, const ColumnChoice& choice, bool directed,
-                        Notes& notes) {
+ColumnPair edge_columns(const TableReader& table, const ColumnChoice& choice, bool directed) {
   const TableLayout& layout = table.layout();
   if (layout.width < 2) {
     table.refuse("an edge list needs two cells a row, separated by commas, tabs or spaces");
   }
-  ColumnPair columns;
-  if (!choice.names.empty()) {
-    columns = chosen_columns(table, choice, "--columns");
-  } else if (layout.header_known) {
-    columns = *find_ends(layout.header);
-    for (const auto column : {columns.first, columns.second})
-      table.column_named(layout.header[column]);
-  } else if (!layout.header.empty() && (directed || !ends_come_first(layout))) {
+  if (!choice.names.empty()) return chosen_columns(table, choice, "--columns");
+  if (layout.header_known) {
+    const ColumnPair ends = *find_ends(layout.header);
+    for (const auto column : {ends.first, ends.second}) table.column_named(layout.header[column]);
+    return ends;
+  }
+  refuse_matrix(table);
+  if (layout.header.empty()) {
+    refuse_doubtful_ends(table);
+  } else if (directed || layout.header.size() != layout.width || !ends_come_first(layout)) {
     table.refuse_header(fmt::format(
         "{} looks like a header with unknown names; give the columns of the {} as --columns A,B, "
         "or --no-header if it is a link",
         excerpt(fmt::format("{}", fmt::join(layout.header, ", "))),
         directed ? "citing and the cited paper" : "two ends"));
   }
-  table.note_title(notes);
-  const auto name = [&](std::size_t column) {
-    return layout.header.empty() ? std::to_string(column + 1) : excerpt(layout.header[column]);
-  };
-  notes.push_back(fmt::format("{}: {}column {} {} column {}", table.file(),
-                              layout.header.empty() ? "no header; " : "", name(columns.first),
-                              directed ? "cites" : "is linked to", name(columns.second)));
-  return columns;
+  return layout.has_row_names() ? ColumnPair{1, 2} : ColumnPair{0, 1};
 }
 
-Network read_network(InputFile& file, const ColumnChoice& choice, Notes& notes) {
-  TableReader table(file, edge_table_kind(choice));
-  const ColumnPair columns = edge_columns(table, choice, false, notes);
-  Labels labels;
-  std::string storage;
-  const auto node_in = [&](std::size_t column) {
-    return labels.add(label_in(table, column, storage));
-  };
-  Network network;
-  std::size_t loops = 0;
-  while (table.next()) {
-    const graph::Node from = node_in(columns.first), to = node_in(columns.second);
-    if (from == to) {
-      ++loops;
-    } else {
-      network.edges.push_back({std::min(from, to), std::max(from, to)});
-    }
-  }
-  network.nodes = labels.size();
-  if (network.nodes == 0) table.refuse_header("the table has a header but no rows");
-  const std::size_t repeats = remove_repeats(network.edges, network.nodes);
-  notes.push_back(fmt::format("edges: {} kept; dropped: {} loops, {} repeated or reversed",
-                              network.edges.size(), loops, repeats));
-  return network;
+bool names_the_ends(const Header& header) { return find_ends(header).has_value(); }
+
+void note_edge_columns(const TableReader& table, ColumnPair ends, bool directed, Notes& notes) {
+  table.note_title(notes);
+  notes.push_back(fmt::format("{}: {}column {} {} column {}", table.file(),
+                              table.layout().header.empty() ? "no header; " : "",
+                              table.column_title(ends.first), directed ? "cites" : "is linked to",
+                              table.column_title(ends.second)));
 }
 
 }  // namespace netfit::data

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "data/tables/table_reader.hpp"
-#include "graph/edge.hpp"
 
 namespace netfit::data {
 
@@ -25,16 +24,12 @@ ColumnPair chosen_columns(const TableReader& table, const ColumnChoice& choice,
 bool has_chosen_names(const Header& header, const ColumnChoice& choice);
 
 TableKind edge_table_kind(const ColumnChoice& choice);
-/// The columns of the two ends: the citing paper first, if `directed`.
-ColumnPair edge_columns(const TableReader& table, const ColumnChoice& choice, bool directed,
-                        Notes& notes);
+/// The columns of the two ends: the citing paper first, if `directed`. Refuses a table in which
+/// they are in doubt.
+ColumnPair edge_columns(const TableReader& table, const ColumnChoice& choice, bool directed);
+/// Whether the header names the two ends, as `source` and `target` do.
+bool names_the_ends(const Header& header);
 
-struct Network {
-  graph::Node nodes = 0;
-  std::vector<graph::Edge> edges;
-};
-
-/// An edge list with any labels, as a simple undirected network. Throws InputError.
-Network read_network(InputFile& file, const ColumnChoice& choice, Notes& notes);
+void note_edge_columns(const TableReader& table, ColumnPair ends, bool directed, Notes& notes);
 
 }  // namespace netfit::data

@@ -1,0 +1,104 @@
+"""Small files, each of a kind that researchers bring and that is easily misread."""
+
+import pytest
+from support import ROOT, netfit, rows
+
+CASES = ROOT / "tests" / "fixtures" / "cases"
+
+
+def measure(form, line, status=0):
+    usual = {"text": ["--summary"], "citations": ["--live-since", "2003"]}.get(form, [])
+    return netfit("measure", form, *line.split(), *([] if "--live-since" in line else usual), cwd=CASES, status=status)
+
+
+@pytest.mark.parametrize(
+    "line, nodes, edges, aspl",
+    [
+        ("konect-bipartite.tsv", 5, 4, 2),
+        ("r-write-table.txt", 4, 3, 5 / 3),
+        ("r-rownames.csv", 4, 3, 5 / 3),
+        ("r-rownames.csv --columns 2,3", 4, 3, 5 / 3),
+        ("r-na.csv", 5, 2, 4 / 3),
+        ("nx-tuples.txt", 6, 7, 5 / 3),
+        ("unknown-header.csv --columns head,tail", 3, 2, 4 / 3),
+        ("unknown-header.csv --no-header", 5, 3, 1.25),
+        *((name, 4, 3, 5 / 3) for name in ("pattern.mtx", "path.net", "path.gml", "path.graphml")),
+    ],
+)
+def test_networks(line, nodes, edges, aspl):
+    (row,) = rows(measure("graph", line).stdout)
+    assert (int(row["nodes"]), int(row["edges"])) == (nodes, edges)
+    assert float(row["aspl"]) == pytest.approx(aspl)
+
+
+@pytest.mark.parametrize(
+    "line, words, nodes",
+    [
+        ("gutenberg-old.txt", 4, 4),
+        ("tei.xml", 4, 4),
+        ("tiny.conllu", 3, 3),
+        ("zwnj.txt", 4, 4),
+        ("soft-hyphen-line-end.txt", 5, 3),
+        ("line-end-hyphens.txt --line-hyphens join", 13, 6),
+        ("line-end-hyphens.txt --line-hyphens split", 15, 10),
+        ("turkish.txt", 8, 7),
+        ("turkish.txt --language tr", 8, 6),
+        ("cp1252.txt --encoding windows-1252", 5, 5),
+    ],
+)
+def test_texts(line, words, nodes):
+    (row,) = rows(measure("text", line).stdout)
+    assert (int(row["words"]), int(row["nodes"])) == (words, nodes)
+    assert "icu_version" not in row
+
+
+def test_japanese_is_split_and_the_version_recorded():
+    done = measure("text", "japanese.txt")
+    (row,) = rows(done.stdout)
+    # By hand it has 22 words; ICU's dictionary cuts verbs a little differently in each version.
+    assert 20 <= int(row["words"]) <= 30
+    assert f"by ICU {row['icu_version']}" in done.stderr
+    assert rows(measure("text", "japanese.txt --word-breaks spaces").stdout)[0]["words"] == "3"
+
+
+@pytest.mark.parametrize(
+    "line, histogram",
+    [
+        ("reference-lists.csv", "0,0,1 1,1,0 2,1,0 3,1,0"),
+        ("doi-case-inline.csv", "0,0,2 2,1,0"),
+        ("cited-first.tsv --dates dates.csv --columns 2,1", "0,0,2 1,1,0 3,1,0"),
+        ("cited-first.tsv --dates dates.csv --allow-forward-links", "0,0,1 1,0,2 2,0,1"),
+        ("one-link.csv --dates dates-missing-doi.csv", "0,0,1 1,1,0"),
+        ("icite-header.csv --dates dates.csv", "0,0,2 2,1,0"),
+        ("snap-links.txt --dates snap-dates.txt", "0,0,1 1,1,1"),
+        ("opencitations-v2.csv --live-since 2020", "0,0,2 1,0,1 2,1,0"),
+        ("year-links.csv --dates year-dates.csv --live-since 2003-06 --coarse-dates start", "0,0,2 1,1,1 2,0,1"),
+        ("year-links.csv --dates year-dates.csv --live-since 2003-06 --coarse-dates end", "0,0,2 1,2,0 2,1,0"),
+    ],
+)
+def test_citations(line, histogram):
+    assert measure("citations", line).stdout.split() == ["k,live,dead", *histogram.split()]
+
+
+def test_a_row_without_an_id_is_counted():
+    assert "which have no id: 1" in measure("citations", "one-link.csv --dates dates-missing-doi.csv").stderr
+
+
+@pytest.mark.parametrize(
+    "form, line, words",
+    [
+        ("graph", "nx-spaces.txt", ["4 columns", "no header", "--columns"]),
+        ("graph", "adjacency.csv", ["matrix"]),
+        ("graph", "unknown-header.csv", ["unknown-header.csv:1:", "--columns", "--no-header"]),
+        ("graph", "gzip-then-plain.gz", ["bytes follow the gzip stream"]),
+        ("text", "line-end-hyphens.txt", ["hyphenated", "--line-hyphens join"]),
+        ("text", "cp1252.txt --encoding latin1", ["control character", "windows-1252", "UTF-8"]),
+        ("citations", "cited-first.tsv --dates dates.csv", ["most links run forward in time", "--columns 2,1"]),
+        ("citations", "export-with-titles.tsv", ["no column of references"]),
+        ("citations", "inspire/2001-1.json inspire/2002-1.json inspire/2003-1.json", ["de 2003", "3 of its 9 records"]),
+        ("citations", "year-links.csv --dates year-dates.csv --live-since 2003-06", ["too coarse", "--coarse-dates"]),
+    ],
+)
+def test_refusals(form, line, words):
+    done = measure(form, line, status=2)
+    assert done.stdout == "" and all(word in done.stderr for word in words), done.stderr
