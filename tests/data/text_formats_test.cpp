@@ -124,6 +124,13 @@ TEST_CASE("scripts without spaces are split, unless the text has done so") {
   CHECK(words_of("고양이가 물고기를 먹는다") == "고양이가 물고기를 먹는다");
 }
 
+TEST_CASE("an unspaced script that ICU cannot split is refused") {
+  std::string javanese = "a ";
+  for (int syllable = 1; syllable <= 300; ++syllable) javanese += syllable % 15 == 0 ? "ꦲꦤ꧉" : "ꦕꦫ";
+  CHECK_THROWS_WITH(words_of(javanese), Says("segment the text first"));
+  CHECK(text_of(javanese, {.word_breaks = WordBreaks::spaces}).words.size() == 21);
+}
+
 TEST_CASE("a few hyphens at the ends of lines separate words") {
   std::string text = "aus-\nund";
   for (int line = 2; line < 49; ++line) text += "\nein";

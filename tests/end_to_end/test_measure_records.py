@@ -114,6 +114,9 @@ def inspire_record(lib, p):
 WRITERS = {
     "wos tagged": lambda lib: [tagged([lib.wos_record(p) for p in some]) for some in lib.batches()],
     "wos tabbed": lambda lib: [tabbed([lib.wos_record(p) for p in some]) for some in lib.batches()],
+    "wos resaved": lambda lib: [
+        tabbed([{f'"{tag.lower()}"': [f'"{"; ".join(items)}"'] for tag, items in sorted(lib.wos_record(p).items())} for p in lib.references])
+    ],
     "wos joined": lambda lib: ["\ufeff".join(WRITERS["wos tagged"](lib))],
     "inspire": lambda lib: [
         inspire_page([inspire_record(lib, p) for p in some], PAPERS, page=page) for page, some in enumerate(lib.batches())
@@ -232,8 +235,9 @@ def test_only_a_date_that_suits_an_arxiv_number_is_cross_listed(tmp_path):
         (['{"control_number": 1}', "1 2\n"], "give files of one format"),
         (["% bip unweighted\n1 1\n"], "two-sided"),
         (["*Vertices 2\n"], "is Pajek"),
+        (["PT,AU,CR,PY\n"], "saved as CSV"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_refusals(tmp_path, contents, message):
     assert message in citations(tmp_path, contents, status=2).stderr

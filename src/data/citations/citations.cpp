@@ -8,6 +8,7 @@
 #include "data/citations/json_papers.hpp"
 #include "data/citations/link_tables.hpp"
 #include "data/citations/web_of_science.hpp"
+#include "data/input/signatures.hpp"
 
 namespace netfit::data {
 namespace {
@@ -19,7 +20,7 @@ Format citation_format(InputFile& file, const CitationSources& sources) {
   }
   const Format format = choose_format(file, sources.file_options.format, citation_formats);
   if (format != Format::konect) return format;
-  if (!contains(file.peek().substr(0, file.peek().find('\n')), "% bip")) return Format::table;
+  if (!contains(konect_header(file.peek()).substr(0, sizeof "% bip"), "bip")) return Format::table;
   throw InputError(fmt::format(
       "{} is a two-sided KONECT network, not one of papers that cite each other", file.name()));
 }

@@ -33,14 +33,14 @@ struct PrintedPlace {
 
 /// PD holds `JAN 15`, `JAN`, `JAN-FEB`, `SPR` or nothing. A paper in press has only EA.
 Period publication_date(const std::string& file, const WosRecord& record) {
-  const std::string_view year = record["PY"];
-  if (year.empty()) return parse_period(record["EA"]).value_or(Period{});
+  const std::string_view year = record["py"];
+  if (year.empty()) return parse_period(record["ea"]).value_or(Period{});
   const auto whole_year = parse_period(year);
   if (!whole_year) {
     throw InputError(file, record.line,
                      fmt::format("the year (PY) is {}; write it as 2003", excerpt(year)));
   }
-  std::string_view months = record["PD"];
+  std::string_view months = record["pd"];
   const auto within = [&](std::string_view part) {
     return parse_period(fmt::format("{} {}", part, year)).value_or(*whole_year);
   };
@@ -54,7 +54,7 @@ Period publication_date(const std::string& file, const WosRecord& record) {
 void WebOfSciencePapers::read(InputFile& file) {
   bool has_references = false;
   read_wos_records(file, [&](const WosRecord& record) {
-    has_references = has_references || !record["CR"].empty();
+    has_references = has_references || !record["cr"].empty();
     add_record(file.name(), record);
   });
   if (has_references) return;
@@ -80,26 +80,26 @@ void WebOfSciencePapers::claim(const std::string& text, graph::Node paper) {
 void WebOfSciencePapers::add_record(const std::string& file, const WosRecord& record) {
   const graph::Node known = accession_numbers_.size();
   const graph::Node paper = accession_numbers_.add(
-      record["UT"].empty() ? fmt::format("{}:{}", file, record.line) : std::string(record["UT"]));
+      record["ut"].empty() ? fmt::format("{}:{}", file, record.line) : std::string(record["ut"]));
   if (paper < known) {
     ++repeats_;
     return;
   }
   network_.resize(paper + 1, Standing::kept);
   network_.dates[paper] = publication_date(file, record);
-  has_doi_.push_back(is_doi(record["DI"]));
-  if (has_doi_.back()) claim(bare_id(record["DI"]), paper);
+  has_doi_.push_back(is_doi(record["di"]));
+  if (has_doi_.back()) claim(bare_id(record["di"]), paper);
 
   // References write `van der Waals` like that, or as `VANDERWAALS`.
-  std::string_view authors = record["AU"];
+  std::string_view authors = record["au"];
   const std::string_view surname = take_until(authors, ",;");
-  const std::string_view source = record["J9"].empty() ? record["SO"] : record["J9"];
+  const std::string_view source = record["j9"].empty() ? record["so"] : record["j9"];
   for (const std::string_view name : {surname, surname.substr(0, surname.find(' '))}) {
-    for (const std::string_view page : {record["BP"], record["AR"]}) {
-      claim(PrintedPlace{name, record["PY"], source, record["VL"], page}.key(), paper);
+    for (const std::string_view page : {record["bp"], record["ar"]}) {
+      claim(PrintedPlace{name, record["py"], source, record["vl"], page}.key(), paper);
     }
   }
-  for (std::string_view list = record["CR"]; !list.empty();) {
+  for (std::string_view list = record["cr"]; !list.empty();) {
     if (const auto text = take_item(list, "; "); !text.empty()) add_reference(paper, text);
   }
 }

@@ -20,7 +20,7 @@ constexpr std::size_t longest_wos_field = 16 * mebibyte;
 std::optional<std::string_view> next_filled_line(LineReader& lines) {
   while (const auto line = lines.next()) {
     const std::string_view text = without_byte_order_mark(*line);
-    if (!trimmed(text).empty()) return text;
+    if (!trimmed(text).empty() && !text.starts_with("# ")) return text;
   }
   return {};
 }
@@ -30,9 +30,11 @@ std::vector<std::string> tabbed_cells(std::string_view line) {
   std::vector<std::string> cells;
   for (bool more = true; more;) {
     more = contains(line, "\t");
-    const std::string_view cell = trimmed(take_until(line, "\t"));
+    std::string_view cell = trimmed(take_until(line, "\t"));
     const bool quoted = cell.size() > 1 && cell.front() == '"' && cell.back() == '"';
-    cells.emplace_back(quoted ? cell.substr(1, cell.size() - 2) : cell);
+    if (quoted) cell = trimmed(cell.substr(1, cell.size() - 2));
+    if (cell.ends_with(".0") && all_digits(cell.substr(0, cell.size() - 2))) cell.remove_suffix(2);
+    cells.emplace_back(means_missing(cell) ? "" : cell);
   }
   return cells;
 }
@@ -51,7 +53,8 @@ void read_tabbed_export(LineReader& lines, std::string_view header, const TakeWo
                       cells.size(), tags.size()));
     }
     WosRecord record{.line = lines.number()};
-    for (std::size_t i = 0; i < tags.size(); ++i) record.fields[tags[i]] = std::move(cells[i]);
+    for (std::size_t i = 0; i < tags.size(); ++i)
+      record.fields[ascii_lower(tags[i])] = std::move(cells[i]);
     take(record);
   }
 }
@@ -72,7 +75,7 @@ void read_tagged_export(LineReader& lines, std::string_view first, const TakeWos
     if (tag == "ER" && !record.fields.empty()) take(std::exchange(record, {}));
     if (tag == "ER" || tag == "EF" || tag == "FN" || tag == "VR") continue;
     if (record.fields.empty()) record.line = lines.number();
-    std::string& field = record.fields[tag];
+    std::string& field = record.fields[ascii_lower(tag)];
     if (!field.empty()) field += "; ";
     field += trimmed(line->substr(std::min(tag_letters, line->size())));
     if (field.size() > longest_wos_field)
@@ -89,7 +92,7 @@ void read_wos_records(InputFile& file, const TakeWosRecord& take) {
   LineReader lines(file);
   const auto first = next_filled_line(lines);
   if (!first) return;
-  if (first->find('\t') == tag_letters) {
+  if (contains(*first, "\t")) {
     read_tabbed_export(lines, *first, take);
   } else {
     read_tagged_export(lines, *first, take);

@@ -9,7 +9,8 @@
 
 namespace netfit::data {
 
-/// The fields of a record by their tags, such as `PY`. The items of a list are separated by `; `.
+/// The fields of a record by their tags, in lower case, such as `py`. The items of a list are
+/// separated by `; `.
 struct WosRecord {
   std::map<std::string, std::string, std::less<>> fields;
   std::size_t line = 0;

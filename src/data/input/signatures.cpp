@@ -5,7 +5,7 @@
 #include <array>
 #include <filesystem>
 
-#include "data/tables/cells.hpp"
+#include "data/tables/layout.hpp"
 
 namespace netfit::data {
 namespace {
@@ -20,6 +20,7 @@ struct FormatMark {
 };
 
 constexpr std::string_view unpack_remedy = "unpack it, since only gzip is read packed";
+constexpr std::string_view wos_remedy = "export the records as plain text or tab-delimited";
 constexpr std::string_view resave_remedy = "save it as CSV or plain text";
 
 constexpr auto binary_openings = std::to_array<FormatMark>(
@@ -40,13 +41,13 @@ constexpr auto binary_openings = std::to_array<FormatMark>(
 /// In lower case, at the start of the first line that is not empty.
 constexpr auto first_lines = std::to_array<FormatMark>(
     {{"%%matrixmarket|%matrixmarket", Format::matrix_market},
-     {"% bip |% bip\t|% sym |% asym ", Format::konect},
+
      {"fn clarivate|fn thomson|fn isi |fn web of", Format::web_of_science},
      {"# sent_id|# newdoc|# newpar|# global.columns", Format::conllu},
      {"publication type,authors,|publication type\tauthors\t|publication type;authors;",
       {},
       "a Web of Science workbook",
-      "export the records as plain text or tab-delimited"},
+      wos_remedy},
      {"{\\rtf", {}, "an RTF document", resave_remedy},
      {"webvtt", {}, "WebVTT subtitles"},
      {"ty  - ", {}, "a RIS export"},
@@ -159,13 +160,22 @@ std::optional<FileType> recognise_json(std::string_view text) {
   return FileType{.title = "a server's error message in JSON", .remedy = "fetch that page again"};
 }
 
+bool has_wos_tags(std::string_view row) {
+  std::string tags = " ";
+  while (!row.empty()) (tags += name_key(take_until(row, "\t,;"))) += ' ';
+  return contains(tags, " py ") && contains(tags, " pt ") &&
+         (contains(tags, " cr ") || contains(tags, " ut "));
+}
+
 /// Exports and treebanks that have no opening line of their own.
 std::optional<FileType> recognise_rows(std::string_view text) {
   constexpr std::ptrdiff_t tabs_in_conllu = 9;
   const std::string_view row = take_filled_line(text, "#"), next = take_filled_line(text, "#");
-  if ((row.starts_with("pt\t") && (contains(row, "\tpy") || contains(row, "\tau"))) ||
-      (row == "pt j" && next.starts_with("au "))) {
-    return FileType{Format::web_of_science};
+  if (row == "pt j" && next.starts_with("au ")) return FileType{Format::web_of_science};
+  if (has_wos_tags(row)) {
+    if (contains(row, "\t")) return FileType{Format::web_of_science};
+    return FileType{.title = "a Web of Science export saved as CSV",
+                    .remedy = std::string(wos_remedy)};
   }
   if ((contains(row, "source title") && (contains(row, "eid") || contains(row, "cited by"))) ||
       (row == "scopus" && next.starts_with("export date"))) {
@@ -183,6 +193,24 @@ std::optional<FileType> recognise_rows(std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view konect_header(std::string_view opening) {
+  constexpr std::string_view weights =
+      "  unweighted positive posweighted signed multisigned weighted multiweighted "
+      "multiposweighted dynamic ";
+  for (opening = without_byte_order_mark(opening);;) {
+    opening.remove_prefix(std::min(opening.find_first_not_of(" \t\r\n"), opening.size()));
+    const std::string_view header = opening;
+    std::string_view line = take_filled_line(opening);
+    if (!is_comment(line)) return {};
+    line = trimmed(line.substr(1));
+    const std::string_view kind = take_until(line, " \t");
+    if (header.starts_with('%') && (kind == "bip" || kind == "sym" || kind == "asym") &&
+        contains(weights, fmt::format(" {} ", take_until(line, " \t")))) {
+      return header;
+    }
+  }
+}
 
 std::optional<FileType> recognise_binary(std::string_view opening) {
   constexpr std::size_t tar_mark_at = 257;
@@ -202,9 +230,10 @@ std::optional<FileType> recognise_file(std::string_view name, std::string_view o
   std::filesystem::path path = ascii_lower(name);
   if (path.extension() == ".gz") path = path.stem();
 
-  auto type = find_mark(first_lines, std::string(take_filled_line(rest)) + ' ', MarkMatch::start);
+  auto type = find_mark(first_lines, take_filled_line(rest), MarkMatch::start);
   rest = text;
   if (!type) type = find_mark(first_statements, take_filled_line(rest, "%#"), MarkMatch::start);
+  if (!type && !konect_header(opening).empty()) type = FileType{Format::konect};
   if (!type) type = recognise_xml(text);
   if (!type) type = recognise_json(text);
   if (!type) type = recognise_rows(text);

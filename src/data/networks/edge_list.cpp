@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/numbers.hpp"
+#include "data/input/signatures.hpp"
 #include "data/labels.hpp"
 #include "data/networks/readers.hpp"
 #include "data/tables/label_cell.hpp"
@@ -25,10 +26,14 @@ class EdgeListReader {
     for (; table_.next(); ++rows) {
       const auto from = node_in(columns_.first, 0), to = node_in(columns_.second, 1);
       if (from && to) network.link(*from, *to);
-      incomplete += from && to ? 0 : 1;
+      if (from && to) continue;
+      ++incomplete;
+      refuse_total_row();
     }
     network.nodes = labels_.size();
     if (rows == 0) table_.refuse_header("the table has a header but no rows");
+    if (incomplete == rows)
+      table_.refuse_header("no row has both ends of an edge; check the columns");
     if (table_.layout().header.empty() && !choice.headerless) check_first_row(first_line);
     if (incomplete == 0) return;
     notes.push_back(fmt::format(
@@ -54,8 +59,18 @@ class EdgeListReader {
   bool is_missing(std::size_t column) {
     const std::string_view cell = table_.cells()[column];
     if (cell.empty()) return !table_.layout().header.empty();
-    if (is_digit(cell.front()) || table_.was_quoted(column)) return false;
-    return cell == "NA" || cell == "NaN" || cell == "<NA>" || (numbered_ && means_missing(cell));
+    if (is_digit(cell.front())) return false;
+    if (numbered_ && means_missing(cell)) return true;
+    return !table_.was_quoted(column) && (cell == "NA" || cell == "NaN" || cell == "<NA>");
+  }
+
+  void refuse_total_row() const {
+    const Cells cells = table_.cells();
+    const std::string words =
+        name_key(fmt::format("{}{}", cells[columns_.first], cells[columns_.second]));
+    if (words == "total" || words == "grandtotal" || words == "sum") {
+      table_.refuse("this row is a spreadsheet's total, not a node; remove it");
+    }
   }
 
   std::optional<graph::Node> node_in(std::size_t column, std::size_t side) {
@@ -70,8 +85,7 @@ class EdgeListReader {
   /// A header that is taken for an edge shows as two words that no other row has.
   void check_first_row(std::size_t line) const {
     const auto& opening = table_.layout().opening_rows;
-    if (opening.size() < 2 || network.nodes == 2 * rows || network.edges.empty() ||
-        network.edges.front() != graph::Edge{0, 1}) {
+    if (opening.size() < 2 || network.edges.empty() || network.edges.front() != graph::Edge{0, 1}) {
       return;
     }
     const std::string &first = opening[0][columns_.first], &second = opening[0][columns_.second];
@@ -80,8 +94,10 @@ class EdgeListReader {
       return parse_number(cell) || (has_digit(cell) && has_digit(below)) ||
              (cell.size() == 1 && below.size() == 1);
     };
+    const bool none_recurs =
+        network.nodes == 2 * rows && !parse_number(opening[1][columns_.second]);
     const auto recurs = [](graph::Edge edge) { return edge.from < 2; };
-    if (like_those_below(first) || like_those_below(second) ||
+    if (none_recurs || like_those_below(first) || like_those_below(second) ||
         std::ranges::any_of(std::span(network.edges).subspan(1), recurs)) {
       return;
     }
@@ -105,12 +121,12 @@ struct KonectHeader {
   std::vector<std::size_t> counts;
 
   explicit KonectHeader(InputFile& file) {
-    std::string_view opening = without_byte_order_mark(file.peek());
+    std::string_view opening = konect_header(file.peek());
     const auto take_line = [&] {
       opening.remove_prefix(std::min(opening.find_first_not_of(" \t\r\n"), opening.size()));
       return opening.starts_with('%') ? trimmed(take_until(opening, "\r\n").substr(1)) : "";
     };
-    const std::string kind = ascii_lower(take_line());
+    const std::string_view kind = take_line();
     two_sided = kind.starts_with("bip");
     if (contains(kind, "dynamic")) {
       throw InputError(file.name(), 1,
@@ -135,7 +151,7 @@ NetworkBuilder read_edge_list(InputFile& file, const ColumnChoice& choice, bool 
 NetworkBuilder read_konect(InputFile& file, ColumnChoice choice, bool two_sided, Notes& notes) {
   const KonectHeader header(file);
   two_sided = two_sided || header.two_sided;
-  if (choice.names.empty()) choice = {.names = {"1", "2"}, .headerless = true};
+  if (choice.names.empty()) choice.names = {"1", "2"};
   EdgeListReader list(file, choice, two_sided, notes);
   auto sides = list.side_nodes;
   if (header.counts.size() == 3) {

@@ -103,6 +103,25 @@ class WordCutter {
   std::string bytes_;
 };
 
+/// ICU has no dictionary for some scripts without spaces, such as Javanese and Tai Tham.
+void check_word_lengths(const Text& text) {
+  constexpr std::size_t fewest_words = 10, most_bytes_a_word = 60;
+  constexpr char first_lead_byte = '\xE0';  // of the letters from U+0800 on, which take three bytes
+  std::size_t words = 0, bytes = 0;
+  for (const graph::Node number : text.words) {
+    const std::string_view word = text.vocabulary[number];
+    if (word < std::string_view(&first_lead_byte, 1)) continue;
+    ++words;
+    bytes += word.size();
+  }
+  if (words < fewest_words || 2 * words < text.words.size() || bytes <= most_bytes_a_word * words)
+    return;
+  throw InputError(
+      fmt::format("{} has no spaces between its words, in a script that ICU cannot split; "
+                  "segment the text first, or give --word-breaks spaces",
+                  text.name));
+}
+
 std::optional<UnspacedSplitter> splitter_for(const Prose& prose, WordBreaks breaks) {
   if (breaks == WordBreaks::spaces || !has_unspaced(prose.text)) return {};
   UnspacedSplitter splitter;
@@ -132,6 +151,7 @@ Text read_text(std::span<const std::filesystem::path> volumes, const TextOptions
     notes.push_back(fmt::format("{}: scripts without spaces were split into words by ICU {}",
                                 volume.string(), text.icu_version));
   }
+  if (options.word_breaks != WordBreaks::spaces) check_word_lengths(text);
   if (text.vocabulary.size() < 2) {
     throw InputError(fmt::format("{} has only one distinct word; a network needs two", text.name));
   }
