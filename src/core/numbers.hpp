@@ -24,5 +24,7 @@ std::int64_t require_count(std::string_view what, std::string_view text, std::in
 /// The shortest text that reads back as the same number; `nan`, `inf` and `-inf` otherwise.
 void append_number(std::string& out, double value);
 std::string format_number(double value);
+/// The same for YAML, where readers such as PyYAML take `1e-05` for text.
+std::string yaml_number(double value);
 
 }  // namespace netfit
