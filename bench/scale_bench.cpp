@@ -110,7 +110,7 @@ ExitStatus master_limit(std::size_t threads, std::size_t batch_tasks,
     return ExitStatus::done;
   }
   engine::Ranks ranks(*transport);
-  ranks.check_builds("bench");
+  ranks.check_builds("bench", infinity);
   engine::Tuning tuning(threads, 2 * threads);
   tuning.batch_tasks = batch_tasks;
   tuning.round_trip_seconds = 0;
@@ -118,6 +118,7 @@ ExitStatus master_limit(std::size_t threads, std::size_t batch_tasks,
   const double used = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
   engine::run_sources(ranks, {tuning, uptime() + 2, sleeping, {&source}, {}});
   then(static_cast<double>(source.progress().done) / (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - used));
+  ranks.roll_call(infinity);
   ranks.dismiss();
   return ExitStatus::done;
 }
@@ -136,17 +137,22 @@ ExitStatus results_row() {
   });
 }
 
-void simulated_row(bool guessed) {
+void simulated_row(bool guessed, std::size_t silent) {
   constexpr std::size_t workers = 4096, tasks_each = 400;
   // The latency is the longest pause between looks for messages; the rest is above what is
   // measured.
   constexpr testing::SimulatedCluster::Costs costs{5e-3, 10e-6, 1e-6, 0.05};
   TimedSource source(workers * tasks_each, thousandfold(1e-3, guessed));
   testing::SimulatedCluster cluster(engine::Tuning(1, workers), costs, {&source});
+  Random random(2);
+  constexpr double run_seconds = 59;
+  for (std::size_t rank = 1; rank <= silent; ++rank)
+    cluster.freeze(rank * 99, run_seconds * random.uniform());
   cluster.run();
   print({"simulated",
-         fmt::format("Simulated efficiency of 4,096 workers; tasks of 1 ms to 1 s, costs {}",
-                     guessed ? "guessed" : "unguessed"),
+         fmt::format("Simulated efficiency of 4,096 workers, {} falling silent; tasks of 1 ms to 1 "
+                     "s, costs {}",
+                     silent, guessed ? "guessed" : "unguessed"),
          100 * cluster.efficiency(), "%", "", 0, 95, 0, false, source.each_finished_once()});
 }
 
@@ -178,8 +184,10 @@ int run_rows(int argc, char** argv) {
     if (chosen(row.name, argc, argv) && !start_under_mpirun(row)) return EXIT_FAILURE;
   }
   if (chosen("simulated", argc, argv)) {
-    simulated_row(true);
-    simulated_row(false);
+    for (const std::size_t silent : {0, 41}) {
+      simulated_row(true, silent);
+      simulated_row(false, silent);
+    }
   }
   return EXIT_SUCCESS;
 }

@@ -46,11 +46,13 @@ double Backoff::pause(double now) const {
                   std::min(lull_ * part_of_lull, longest_pause_in_lull));
 }
 
-void poll_until(const std::function<bool()>& ready) {
+void poll_until(const std::function<bool()>& ready, double patience) {
   Backoff backoff;
   backoff.restart(uptime());
-  while (!ready()) {
-    std::this_thread::sleep_for(std::chrono::duration<double>(backoff.pause(uptime())));
+  while (!ready() && patience > 0) {
+    const double pause = backoff.pause(uptime());
+    std::this_thread::sleep_for(std::chrono::duration<double>(pause));
+    patience -= pause;
   }
 }
 

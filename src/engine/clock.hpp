@@ -4,6 +4,8 @@
 #include <functional>
 #include <mutex>
 
+#include "core/numbers.hpp"
+
 namespace netfit::engine {
 
 /// Seconds since the process began.
@@ -34,7 +36,8 @@ class Backoff {
   double lull_ = 0;
 };
 
-/// Sleeps between the calls, with such a back-off.
-void poll_until(const std::function<bool()>& ready);
+/// Sleeps between the calls, with such a back-off. Gives up after sleeping for `patience` seconds,
+/// so the time for which a job is suspended does not count.
+void poll_until(const std::function<bool()>& ready, double patience = infinity);
 
 }  // namespace netfit::engine

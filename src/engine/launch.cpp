@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 
 #include "core/complain.hpp"
@@ -46,7 +47,7 @@ class RankZero final : public Master {
 
 /// MPI_Finalize waits for every rank, and for ever if one is gone. All is saved by now.
 void leave_soon_in_any_case(ExitStatus status) {
-  const std::chrono::seconds patience(status == ExitStatus::stopped ? 5 : 60);
+  const std::chrono::seconds patience(status == ExitStatus::stopped ? 5 : 45);
   std::fflush(stdout);
   std::thread([status, patience] {
     std::this_thread::sleep_for(patience);
@@ -54,9 +55,30 @@ void leave_soon_in_any_case(ExitStatus status) {
   }).detach();
 }
 
+/// A batch script learns in this way that MPI started, and later the status, since its launcher
+/// may hang on a sick node.
+void tell_batch_script(const std::string& word) {
+  if (const char* file = std::getenv("NETFIT_STATUS_FILE")) std::ofstream(file) << word << '\n';
+}
+
+/// Finalising would wait for a silent rank, so then the launcher is told to end them all.
+void end_ranks(Transport& transport, Ranks& ranks, ExitStatus status) {
+  const double patience = status == ExitStatus::stopped ? 2 : Tuning::silent_seconds;
+  const std::vector<std::size_t> silent = ranks.roll_call(patience);
+  for (const std::size_t rank : silent) note(ranks.name(rank) + " does not answer");
+  if (!silent.empty()) {
+    note(fmt::format("ending the ranks through MPI_Abort; the run's status is {}",
+                     static_cast<int>(status)));
+    transport.abort(status);
+  }
+  ranks.dismiss();
+}
+
 ExitStatus launch_alone(const Program& program) {
   Transport nobody;
+  tell_batch_script("started");
   const ExitStatus status = run_rank(nobody, program);
+  tell_batch_script(std::to_string(static_cast<int>(status)));
   if (status == ExitStatus::bad_input && is_second_unconnected_copy()) {
     complain(status, "srun started separate copies; for one run on all tasks use srun --mpi=pmix");
   }
@@ -79,11 +101,11 @@ ExitStatus run_rank(Transport& transport, const Program& program) {
   }
   RankZero master(transport, program.factory);
   const ExitStatus status = run_or_complain([&] {
-    master.ranks.check_builds(program.build);
+    master.ranks.check_builds(program.build, Tuning::silent_seconds);
     return program.lead(master);
   });
   program.leaving(status);
-  master.ranks.dismiss();
+  end_ranks(transport, master.ranks, status);
   return status;
 }
 
@@ -91,13 +113,21 @@ ExitStatus launch(const std::string& build, const EvaluatorFactory& factory,
                   const std::function<ExitStatus(Master&)>& lead) {
   catch_stop_signals();
   if (!launcher_rank()) return launch_alone({build, factory, lead});
-  const auto transport = connect_by_mpi();
-  if (transport->rank() != launcher_rank()) {
+  std::unique_ptr<Transport> transport;
+  keep_stop_signals_through([&] { transport = connect_by_mpi(); });
+  if (transport->rank() != launcher_rank() || (has_srun_siblings() && transport->ranks() == 1)) {
     return complain(ExitStatus::failure,
-                    "the launcher belongs to another MPI than netfit was built with");
+                    "the launcher did not connect the ranks; use the mpirun of the MPI that netfit "
+                    "was built with, or srun --mpi=pmix");
   }
+  const bool master = transport->rank() == 0;
+  if (master) tell_batch_script("started");
+  const auto leaving = [master](ExitStatus status) {
+    if (master) tell_batch_script(std::to_string(static_cast<int>(status)));
+    leave_soon_in_any_case(status);
+  };
   try {
-    return run_rank(*transport, {build, factory, lead, leave_soon_in_any_case});
+    return run_rank(*transport, {build, factory, lead, leaving});
   } catch (const std::exception& error) {
     // Finalising would wait for the others. This way the launcher ends them, and the master saves.
     complain(ExitStatus::failure, fmt::format("rank {}: {}", transport->rank(), error.what()));

@@ -48,7 +48,7 @@ class Run {
       : setup_(setup),
         woken_(std::move(woken)),
         workers_(ranks, {setup.tuning.local_workers, setup.factory, setup.sources,
-                         std::shared_ptr<Notifier>(woken_, &woken_->notifier)}),
+                         std::shared_ptr<Notifier>(woken_, &woken_->notifier), setup.hooks.note}),
         tasks_(setup.tuning, setup.sources),
         scheduler_(setup.tuning, tasks_, workers_),
         final_progress_(setup.sources.size()),
@@ -72,12 +72,7 @@ class Run {
   }
 
  private:
-  void collect() {
-    workers_.collect([this](const Report& report) {
-      computed_ += report.results.size();
-      scheduler_.accept(report, uptime());
-    });
-  }
+  void collect() { computed_ += workers_.collect(scheduler_); }
 
   void sleep_until(double time) {
     const double now = uptime();

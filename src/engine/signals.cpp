@@ -59,6 +59,21 @@ void catch_stop_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+void keep_stop_signals_through(const std::function<void()>& work) {
+  std::array<struct sigaction, stop_signals.size()> ours{};
+  sigset_t blocked, before;
+  sigemptyset(&blocked);
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    sigaction(stop_signals[i].number, nullptr, &ours[i]);
+    sigaddset(&blocked, stop_signals[i].number);
+  }
+  pthread_sigmask(SIG_BLOCK, &blocked, &before);
+  work();
+  for (std::size_t i = 0; i < ours.size(); ++i)
+    sigaction(stop_signals[i].number, &ours[i], nullptr);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
 int stop_signal() { return noted_signal; }
 
 bool stop_signalled() { return stop_signal() != 0; }

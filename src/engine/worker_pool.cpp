@@ -1,5 +1,7 @@
 #include "engine/worker_pool.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/numbers.hpp"
@@ -17,6 +19,7 @@ WorkerPool::WorkerPool(Ranks& ranks, const Setup& setup)
     : ranks_(ranks),
       threads_(setup.threads),
       sources_(setup.sources),
+      note_(setup.note),
       pool_(setup.threads, setup.factory, setup.notifier),
       introductions_(setup.sources.size()) {
   ranks_.begin_run(threads_);
@@ -50,6 +53,15 @@ void WorkerPool::recall(std::size_t worker) {
   backoff_.restart(uptime());
 }
 
+void WorkerPool::ping(std::size_t rank) { ranks_.send(rank, message::Ping{}); }
+
+void WorkerPool::set_silent(std::size_t rank, bool silent) {
+  if (!note_) return;
+  note_(silent ? fmt::format("{} has been silent for {} s; its tasks go to other ranks",
+                             ranks_.name(rank), Tuning::silent_seconds)
+               : ranks_.name(rank) + " answers again");
+}
+
 void WorkerPool::forget(std::size_t source) {
   for (const std::size_t rank : introductions_[source].ranks) {
     if (rank == 0) {
@@ -61,17 +73,24 @@ void WorkerPool::forget(std::size_t source) {
   introductions_[source] = {};
 }
 
-void WorkerPool::collect(const std::function<void(const Report&)>& accept) {
+std::size_t WorkerPool::collect(Scheduler& scheduler) {
   const double now = uptime();
+  std::size_t results = 0;
+  const auto accept = [&](const Report& report) {
+    results += report.results.size();
+    scheduler.accept(report, uptime());
+  };
   for (const Report& report : pool_.collect(now)) accept(report);
-  if (!expecting() && now < next_look_) return;
+  if (!expecting() && now < next_look_) return results;
 
   const bool was_busy = ranks_.busy();
   int reports = 0;
   for (; reports < reports_at_a_time; ++reports) {
     auto arrival = ranks_.receive();
     if (!arrival) break;
-    Report& report = arrival->report;
+    scheduler.heard(arrival->rank);
+    if (!arrival->report) continue;
+    Report& report = *arrival->report;
     report.worker += arrival->rank * threads_;
     tasks_away_ -= report.results.size() + report.returned;
     accept(report);
@@ -81,6 +100,7 @@ void WorkerPool::collect(const std::function<void(const Report&)>& accept) {
   if (reports > 0 || ranks_.busy() != was_busy) {
     backoff_.restart(uptime(), ranks_.busy() ? 0 : batch_seconds_);
   }
+  return results;
 }
 
 bool WorkerPool::expecting() const {

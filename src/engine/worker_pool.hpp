@@ -21,15 +21,19 @@ class WorkerPool final : public Workers {
     const EvaluatorFactory& factory;
     const std::vector<TaskSource*>& sources;
     std::shared_ptr<Notifier> notifier;
+    std::function<void(const std::string&)> note;
   };
   WorkerPool(Ranks& ranks, const Setup& setup);
 
   void assign(std::size_t worker, const Batch& batch) override;
   void recall(std::size_t worker) override;
+  void ping(std::size_t rank) override;
+  void set_silent(std::size_t rank, bool silent) override;
   void forget(std::size_t source);
 
-  /// Hands over reports that have come, but never so many that free workers wait long for more.
-  void collect(const std::function<void(const Report&)>& accept);
+  /// Hands over what has come, but never so much that free workers wait long for more. Returns
+  /// the number of results.
+  std::size_t collect(Scheduler& scheduler);
   /// How long the master may sleep before it next looks for messages.
   double pause(double now) const;
 
@@ -48,6 +52,7 @@ class WorkerPool final : public Workers {
   Ranks& ranks_;
   const std::size_t threads_;
   const std::vector<TaskSource*>& sources_;
+  std::function<void(const std::string&)> note_;
   ThreadPool pool_;
   std::vector<Introduction> introductions_;
   Backoff backoff_;

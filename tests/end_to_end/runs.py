@@ -16,6 +16,24 @@ import yaml
 from support import ENV, ROOT, command, netfit
 
 STUDIES = ROOT / "tests" / "fixtures" / "studies"
+# Under a second of work each, with enough results that some reach the journal on the way. A key
+# names a file of STUDIES. Every entry is killed in test_kills.py and frozen in test_silence.py.
+SHORT_RUNS = {
+    "citation-sweep": ("parameters.k0.points=5000",),
+    "word-sweep": ("replicates=5000",),
+    "citation-fit": (
+        "parameters.k0={from: 0.1, to: 1000, scale: log}",
+        "parameters.b={from: 0, to: 100}",
+        "fit.effort=1",
+        "fit.profiles=true",
+    ),
+    "word-fit": (
+        "parameters.m=[1, 2]",
+        "parameters.c0={from: 0.001, to: 10, scale: log}",
+        "parameters.alpha={from: 0, to: 1.2}",
+        "fit.effort=0.2",
+    ),
+}
 BLOCK_HEADER = struct.Struct("<8sIIQQQQ")
 RECORDS = 2
 # conda-forge's Python lacks os.pidfd_open. These numbers are the same on every processor.
@@ -32,6 +50,10 @@ def system_call(*words):
 def run_arguments(study, folder, *settings):
     sets = [f"--set={setting}" for setting in settings]
     return ["run", STUDIES / f"{study}.yaml", "--out", folder, "--no-report", *sets]
+
+
+def short_run(study, folder):
+    return run_arguments(study, folder, *SHORT_RUNS[study])
 
 
 def outcome(folder):
@@ -72,20 +94,20 @@ def stored_keys(folder):
 class Running:
     """netfit in the background. Leaving the `with` block ends whatever is left of it."""
 
-    def __init__(self, arguments, ranks=None, prefix=()):
+    def __init__(self, arguments, ranks=None, prefix=(), log=None):
         self.ranks = ranks
         self.handles = {}
         # A killed Open MPI leaves its files behind.
         self.scratch = tempfile.TemporaryDirectory(prefix="netfit-", ignore_cleanup_errors=True)
         scratch = self.scratch.name
-        self.log = Path(scratch) / "log"
+        self.log = log or Path(scratch) / "log"
         private = ("TMPDIR", "OMPI_MCA_btl_vader_backing_directory", "OMPI_MCA_btl_sm_backing_directory")
-        with self.log.open("w") as log:
+        with self.log.open("w") as stream:
             self.process = subprocess.Popen(
                 [*prefix, *command(*arguments, ranks=ranks)],
                 stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
+                stdout=stream,
+                stderr=stream,
                 env={**ENV, **dict.fromkeys(private, scratch)},
             )
 

@@ -1,39 +1,34 @@
-"""kill -9 at seeded random moments. NETFIT_KILLS sets the kills of each study, NETFIT_KILL_SEED
-their moments; `pytest -s` prints how many there were."""
+"""kill -9 at seeded random moments. A trial is one run, taken to its end through several kills.
+
+NETFIT_KILLS sets the kills of each study and NETFIT_KILL_SEED their moments; `pytest -s` prints how
+many there were. A failed trial leaves its folder, seed and logs under NETFIT_KILL_KEEP, and the other
+trials go on. NETFIT_KILL_TRIAL repeats one trial alone.
+"""
 
 import contextlib
+import itertools
 import os
 import random
+import shutil
 import signal
+import tempfile
 import time
+import traceback
 from collections import Counter
+from pathlib import Path
 
 import pytest
-from runs import Running, checkpoint, outcome, run_arguments, stored_keys
-from support import netfit
+from runs import SHORT_RUNS, Running, checkpoint, outcome, short_run, stored_keys
+from support import NETFIT, netfit
 
 KILLS = int(os.environ.get("NETFIT_KILLS", 3))
 SEED = os.environ.get("NETFIT_KILL_SEED", "1")
+TRIAL = os.environ.get("NETFIT_KILL_TRIAL")
+KEEP = Path(os.environ.get("NETFIT_KILL_KEEP", NETFIT.parent / "failed-kills"))
 MOST_KILLS_OF_ONE_RUN = 5
+MOST_FAILURES = 5
 RANK_COUNTS = (None, 1, 2, 3, 5)
 VICTIMS = ("master", "worker", "mpirun")
-# Under a second of work each, with enough results that some reach the journal on the way.
-SETTINGS = {
-    "citation-sweep": ("parameters.k0.points=5000",),
-    "word-sweep": ("replicates=5000",),
-    "citation-fit": (
-        "parameters.k0={from: 0.1, to: 1000, scale: log}",
-        "parameters.b={from: 0, to: 100}",
-        "fit.effort=1",
-        "fit.profiles=true",
-    ),
-    "word-fit": (
-        "parameters.m=[1, 2]",
-        "parameters.c0={from: 0.001, to: 10, scale: log}",
-        "parameters.alpha={from: 0, to: 1.2}",
-        "fit.effort=0.2",
-    ),
-}
 
 
 def listing(folder):
@@ -73,15 +68,17 @@ def stored_count(folder):
     return (checkpoint(folder) or {"journal": {"results": 0}})["journal"]["results"]
 
 
-def finish_through_kills(arguments, folder, chance, seconds, kills):
+def finish_through_kills(study, home, chance, seconds, kills):
     """Restarts at once after each kill, while the ranks of a killed mpirun still live."""
+    folder = home / "run"
+    victims = itertools.cycle(chance.sample(VICTIMS, len(VICTIMS)))
     with contextlib.ExitStack() as started:
-        ranks, stored, logs = None, 0, []
-        for _ in range(min(MOST_KILLS_OF_ONE_RUN, KILLS - kills.total())):
-            victim = min(VICTIMS, key=kills.__getitem__)
+        ranks, stored = None, 0
+        for turn in range(min(MOST_KILLS_OF_ONE_RUN, KILLS - kills.total())):
+            victim = next(victims)
             ranks = next_rank_count(ranks, victim, chance)
-            run = started.enter_context(Running(arguments, ranks))
-            logs.append(run.output)
+            log = home / f"{turn}-{victim}-of-{ranks or 'no'}-ranks.log"
+            run = started.enter_context(Running(short_run(study, folder), ranks, log=log))
             if await_moment(run, folder, chance, seconds) and kill(run, victim, chance):
                 kills[victim] += 1
             else:
@@ -90,29 +87,47 @@ def finish_through_kills(arguments, folder, chance, seconds, kills):
             stored = stored_count(folder)
             if stored and checkpoint(folder)["progress"]["state"] == "finished":
                 break
-        last = netfit(*arguments, ranks=next_rank_count(ranks, "master", chance))
-        for log in [last.stderr, *(output() for output in logs)]:
-            assert not any(word in log for word in ("damaged", "missing", "in use", "lease")), log
+        ranks = next_rank_count(ranks, "master", chance)
+        last = started.enter_context(Running(short_run(study, folder), ranks, log=home / "last.log"))
+        assert last.wait() == 0, last.output()
+    for log in map(Path.read_text, home.glob("*.log")):
+        assert not any(word in log for word in ("damaged", "missing", "in use", "lease")), log
 
 
-@pytest.mark.parametrize("study", SETTINGS)
+def end_state(folder):
+    return outcome(folder), sorted(stored_keys(folder)), sorted(os.listdir(folder))
+
+
+def keep_failure(home, study, trial):
+    """Returns the folder that now holds the evidence."""
+    KEEP.mkdir(parents=True, exist_ok=True)
+    kept = tempfile.mkdtemp(prefix=f"{study}-{SEED}-{trial}-", dir=KEEP)
+    settings = f"NETFIT_KILLS={MOST_KILLS_OF_ONE_RUN} NETFIT_KILL_SEED={SEED} NETFIT_KILL_TRIAL={trial}"
+    (home / "failure.txt").write_text(f"{settings} pytest {__file__} -k {study}\n{traceback.format_exc()}")
+    return shutil.copytree(home, kept, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("study", SHORT_RUNS)
 def test_a_killed_run_ends_with_the_bytes_of_an_unbroken_one(study, tmp_path):
     start = time.monotonic()
-    netfit(*run_arguments(study, tmp_path / "unbroken", *SETTINGS[study]), ranks=2)
+    netfit(*short_run(study, tmp_path / "unbroken"), ranks=2)
     seconds = time.monotonic() - start
-    expected = outcome(tmp_path / "unbroken")
-    tasks = sorted(stored_keys(tmp_path / "unbroken"))
+    expected = end_state(tmp_path / "unbroken")
+    tasks = expected[1]
     assert len(set(tasks)) == len(tasks) > 0
 
-    chance = random.Random(study + SEED)
-    kills = Counter()
-    runs = 0
-    while kills.total() < KILLS:
-        runs += 1
-        folder = tmp_path / str(runs)
-        arguments = run_arguments(study, folder, *SETTINGS[study])
-        finish_through_kills(arguments, folder, chance, seconds, kills)
-        assert outcome(folder) == expected
-        assert sorted(stored_keys(folder)) == tasks
-        assert sorted(os.listdir(folder)) == sorted(os.listdir(tmp_path / "unbroken"))
-    print(f"\n{study}: {kills.total()} kills in {runs} runs, {dict(kills)}")
+    kills, failures = Counter(), []
+    for trial in [TRIAL] if TRIAL else itertools.count(1):
+        home = tmp_path / str(trial)
+        home.mkdir()
+        try:
+            finish_through_kills(study, home, random.Random(f"{study} {SEED} {trial}"), seconds, kills)
+            assert end_state(home / "run") == expected
+        except Exception:
+            traceback.print_exc()
+            failures.append(keep_failure(home, study, trial))
+        shutil.rmtree(home)
+        if kills.total() >= KILLS or len(failures) >= MOST_FAILURES:
+            break
+    print(f"\n{study}: {kills.total()} kills in {trial} trials, {dict(kills)}")
+    assert not failures

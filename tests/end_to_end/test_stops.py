@@ -75,6 +75,28 @@ def test_a_signal_to_one_worker_stops_them_all(tmp_path):
         assert "stopping for SIGUSR1" in errors_of(process)
 
 
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGINT", "SIGTERM"])
+def test_signals_work_whatever_network_libraries_mpi_loads(tmp_path, monkeypatch, name):
+    if "MCA pml: ucx" not in subprocess.run(["ompi_info"], capture_output=True, text=True).stdout:
+        pytest.skip("this MPI has no UCX")
+    # UCX stays loaded only if it is chosen.
+    for key, value in {"pml": "ucx,cm", "pml_ucx_tls": "any", "pml_ucx_devices": "any"}.items():
+        monkeypatch.setitem(ENV, f"OMPI_MCA_{key}", value)
+    monkeypatch.setitem(ENV, "UCX_TLS", "self,sm")
+    with started(write_study(tmp_path, LONG_TASKS), tmp_path / "run", ranks=2) as process:
+        os.kill(master_of(tmp_path / "run"), signal.Signals[name])
+        assert f"stopping for {name}" in errors_of(process)
+
+
+def test_the_site_chooses_how_mpi_sends_messages(tmp_path, monkeypatch):
+    (tmp_path / ".openmpi").mkdir()
+    (tmp_path / ".openmpi" / "mca-params.conf").write_text("pml = none-such\n")
+    monkeypatch.delitem(ENV, "OMPI_MCA_pml")
+    arguments = ("run", write_study(tmp_path, SHORT_TASKS), "--set", "replicates=1")
+    done = netfit(*arguments, ranks=2, status=None, cwd=tmp_path, env={"HOME": str(tmp_path)})
+    assert done.returncode != 0 and "none-such" in done.stderr
+
+
 @pytest.mark.parametrize("ranks", [None, 2])
 def test_the_time_limit_stops_long_tasks(tmp_path, ranks):
     study = write_study(tmp_path, LONG_TASKS)

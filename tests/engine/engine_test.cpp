@@ -232,6 +232,35 @@ TEST_CASE("a local master tells its hooks, and takes over no signal") {
   CHECK(std::signal(SIGUSR2, handler) == SIG_DFL);
 }
 
+TEST_CASE("others do the tasks of a rank that is cut off, and its late results do no harm") {
+  PretendRanks ranks(2);
+  Gate gate;
+  const auto factory = [&](const std::string& job) -> Evaluator {
+    return [held = gate.holding([](double task) { return task == 0; })(job)](
+               Row task, std::vector<double>& result) {
+      held(task, result);
+      result = answer_to(task[0]);
+    };
+  };
+  CountingSource first(3000), second(3000);
+  // The master's own thread is held, so these results come from the other rank.
+  first.on_return = [&] {
+    if (first.returns != 100) return;
+    ranks.last_is_cut_off = true;
+    gate.open();
+  };
+  const bool back_in_next_run = GENERATE(false, true);
+  second.on_return = [&] { ranks.last_is_cut_off = false; };
+  const auto lead = [&](Master& master) {
+    const Hooks hooks{.completed = [&](TaskSource&) { ranks.last_is_cut_off = back_in_next_run; }};
+    master.run({.threads = 1}, {&first}, hooks);
+    master.run({.threads = 1}, {&second}, {});
+    return ExitStatus::done;
+  };
+  REQUIRE(ranks.run({"build", factory, lead}) == ExitStatus::done);
+  CHECK((first.each_came_back_once() && second.each_came_back_once()));
+}
+
 TEST_CASE("the master can run twice") {
   CountingSource first(500), second(700);
   const auto lead = [&](Master& master) {

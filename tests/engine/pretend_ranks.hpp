@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <deque>
 #include <mutex>
 #include <thread>
@@ -14,6 +16,9 @@ namespace netfit::testing {
 class PretendRanks {
  public:
   explicit PretendRanks(std::size_t ranks) : boxes_(ranks) {}
+
+  /// While this holds, the last rank gets no message and its own are held back.
+  std::atomic<bool> last_is_cut_off = false;
 
   /// The status of rank 0. The last rank can be of another build.
   ExitStatus run(const engine::Program& program, const std::string& last_build = "") {
@@ -43,9 +48,12 @@ class PretendRanks {
     std::optional<engine::Packet> receive() override {
       const std::lock_guard lock(world.mutex_);
       auto& box = world.boxes_[own];
-      if (box.empty()) return std::nullopt;
-      engine::Packet packet = std::move(box.front());
-      box.pop_front();
+      const auto next = std::ranges::find_if(box, [this](const engine::Packet& packet) {
+        return !world.last_is_cut_off || std::max(own, packet.from) + 1 < ranks();
+      });
+      if (next == box.end()) return std::nullopt;
+      engine::Packet packet = std::move(*next);
+      box.erase(next);
       return packet;
     }
 

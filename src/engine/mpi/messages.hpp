@@ -27,9 +27,16 @@ struct Recall {
 struct Forget {
   std::size_t source;
 };
+/// Outside a run it only asks for Halted.
 struct Halt {};
+/// Sent back at once.
+struct Ping {};
 
 // From the other ranks, as is Report.
+struct Hello {
+  std::string host;
+  std::int64_t process;
+};
 struct Signalled {
   int signal;
 };
@@ -38,9 +45,9 @@ struct Halted {};
 
 }  // namespace message
 
-using Message =
-    std::variant<message::Begin, message::Introduce, message::Assign, message::Recall,
-                 message::Forget, message::Halt, message::Signalled, message::Halted, Report>;
+using Message = std::variant<message::Begin, message::Introduce, message::Assign, message::Recall,
+                             message::Forget, message::Halt, message::Ping, message::Hello,
+                             message::Signalled, message::Halted, Report>;
 
 /// The bytes are those of memory, since all ranks are of one build. Two packets are no messages,
 /// so that any two builds understand them: a rank's first names its build, and an empty one from

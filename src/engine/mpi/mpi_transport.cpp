@@ -7,10 +7,8 @@
 #include <algorithm>
 #include <boost/mpi/communicator.hpp>
 #include <boost/mpi/environment.hpp>
-#include <cstdlib>
 #include <limits>
 #include <list>
-#include <string_view>
 
 #include "core/error.hpp"
 #include "engine/mpi/transport.hpp"
@@ -50,6 +48,12 @@ class MpiTransport final : public Transport {
     return std::nullopt;
   }
 
+  void abort(ExitStatus status) override {
+    // srun takes 0 for no code, and would report the killed ranks. A status has only eight bits.
+    constexpr int zero_modulo_256 = 256;
+    world_.abort(status == ExitStatus::done ? zero_modulo_256 : static_cast<int>(status));
+  }
+
  private:
   static constexpr int tag = 1;
 
@@ -79,20 +83,8 @@ class MpiTransport final : public Transport {
   std::list<Transfer> outgoing_, incoming_;
 };
 
-/// Open MPI spends a fifth of a second looking for network cards, which one node has no use for.
-void skip_network_search_on_one_node() {
-  const char* ranks = std::getenv("OMPI_COMM_WORLD_SIZE");
-  const char* ranks_here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
-  if (ranks == nullptr || ranks_here == nullptr || std::string_view(ranks) != ranks_here) return;
-  constexpr int keep_users_choice = 0;
-  setenv("OMPI_MCA_pml", "^cm", keep_users_choice);
-}
-
 }  // namespace
 
-std::unique_ptr<Transport> connect_by_mpi() {
-  skip_network_search_on_one_node();
-  return std::make_unique<MpiTransport>();
-}
+std::unique_ptr<Transport> connect_by_mpi() { return std::make_unique<MpiTransport>(); }
 
 }  // namespace netfit::engine

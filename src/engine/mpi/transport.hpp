@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "core/error.hpp"
+
 namespace netfit::engine {
 
 struct Packet {
@@ -25,6 +27,8 @@ class Transport {
   virtual std::optional<Packet> receive() { return std::nullopt; }
   /// Whether a packet is under way that needs more calls of receive() on this rank.
   virtual bool busy() const { return false; }
+  /// Ends all ranks without their help, and has the launcher exit with `status`.
+  virtual void abort(ExitStatus /*status*/) {}
 };
 
 /// Initialises MPI, which the destructor finalises. Once in a process.

@@ -1,5 +1,8 @@
 #include "engine/mpi/worker_rank.hpp"
 
+#include <sys/utsname.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <optional>
 #include <stdexcept>
@@ -48,12 +51,13 @@ class WorkerRank {
   void handle(const message::Recall& body) { pool_->recall(body.thread); }
   void handle(const message::Forget& body) { pool_->forget(body.source); }
   void handle(const message::Halt& /*halt*/) {
-    pool_->halt();
+    if (pool_) pool_->halt();
     pass_on_reports();
     pool_.reset();
     threads_.clear();
     tell(message::Halted{});
   }
+  void handle(const message::Ping& ping) { tell(ping); }
   void handle(const auto& /*other*/) {
     throw std::logic_error("the master sent a worker's message");
   }
@@ -103,6 +107,9 @@ class WorkerRank {
 
 void serve(Transport& transport, const std::string& build, const EvaluatorFactory& factory) {
   transport.send(0, build);
+  utsname system{};
+  uname(&system);
+  transport.send(0, encode(message::Hello{system.nodename, getpid()}));
   WorkerRank(transport, factory).run();
   poll_until([&] { return !transport.receive() && !transport.busy(); });
 }

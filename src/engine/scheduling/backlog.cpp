@@ -18,7 +18,7 @@ auto position(const std::vector<T>& items, std::size_t index) {
 }  // namespace
 
 CostedTasks Backlog::pop(std::size_t most_tasks, double most_cost) {
-  const auto& [rows, costs] = tasks_;
+  const auto& [rows, costs, ids] = tasks_;
   const std::size_t limit = front_ + std::min(size(), most_tasks);
   std::size_t end = front_ + 1;
   double cost = costs[front_];
@@ -31,6 +31,7 @@ CostedTasks Backlog::pop(std::size_t most_tasks, double most_cost) {
   popped.rows.ends.assign(position(rows.ends, front_), position(rows.ends, end));
   for (std::size_t& row_end : popped.rows.ends) row_end -= offset;
   popped.costs.assign(position(costs, front_), position(costs, end));
+  popped.ids.assign(position(ids, front_), position(ids, end));
 
   front_ = end;
   cost_ = std::max(0.0, cost_ - cost);
@@ -39,12 +40,13 @@ CostedTasks Backlog::pop(std::size_t most_tasks, double most_cost) {
 }
 
 void Backlog::discard_popped() {
-  auto& [rows, costs] = tasks_;
+  auto& [rows, costs, ids] = tasks_;
   const std::size_t offset = offset_of(rows, front_);
   rows.values.erase(rows.values.begin(), position(rows.values, offset));
   rows.ends.erase(rows.ends.begin(), position(rows.ends, front_));
   for (std::size_t& row_end : rows.ends) row_end -= offset;
   costs.erase(costs.begin(), position(costs, front_));
+  ids.erase(ids.begin(), position(ids, front_));
   front_ = 0;
   // Summed afresh, or the rounding left by one huge cost would outweigh all the small ones.
   cost_ = std::reduce(costs.begin(), costs.end());
@@ -59,7 +61,9 @@ void Backlog::favour_costly() {
     return tasks_.costs[a] > tasks_.costs[b];
   });
   Backlog sorted;
-  for (const std::size_t index : order) sorted.push(tasks_.rows[index], tasks_.costs[index]);
+  for (const std::size_t index : order) {
+    sorted.push(tasks_.rows[index], tasks_.costs[index], tasks_.ids[index]);
+  }
   *this = std::move(sorted);
   unsorted_ = 0;
 }

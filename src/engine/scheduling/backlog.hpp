@@ -1,16 +1,18 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "core/rows.hpp"
 
 namespace netfit::engine {
 
-/// Tasks with their guessed costs.
+/// Tasks with their guessed costs, and numbers by which copies of one task are known.
 struct CostedTasks {
   Rows rows;
   std::vector<double> costs;
+  std::vector<std::uint64_t> ids;
 };
 
 /// A queue of tasks that were taken from a source and wait for a worker.
@@ -19,9 +21,10 @@ class Backlog {
   std::size_t size() const { return tasks_.costs.size() - front_; }
   double cost() const { return cost_; }
 
-  void push(Row task, double cost) {
+  void push(Row task, double cost, std::uint64_t id) {
     tasks_.rows.push_back(task);
     tasks_.costs.push_back(cost);
+    tasks_.ids.push_back(id);
     cost_ += cost;
     ++unsorted_;
   }

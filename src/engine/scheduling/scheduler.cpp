@@ -36,8 +36,17 @@ double Scheduler::WorkerState::expected_seconds() const {
 }
 
 Scheduler::Scheduler(const Tuning& tuning, TaskQueue& tasks, Workers& workers)
-    : tuning_(tuning), tasks_(tasks), workers_(workers), states_(tuning.workers) {
+    : tuning_(tuning), tasks_(tasks), workers_(workers), states_(tuning.workers), monitor_(tuning) {
   for (std::size_t worker = tuning.workers; worker-- > 0;) update_lists(worker);
+}
+
+void Scheduler::heard(std::size_t rank) {
+  const RankMonitor::Health was = monitor_.health(rank);
+  monitor_.heard(rank);
+  if (was < RankMonitor::Health::late) return;
+  if (was == RankMonitor::Health::silent) workers_.set_silent(rank, false);
+  late_ranks_.erase(rank);
+  for (auto worker = first_worker(rank); rank_of(worker) == rank; ++worker) update_lists(worker);
 }
 
 void Scheduler::accept(const Report& report, double now) {
@@ -49,22 +58,57 @@ void Scheduler::accept(const Report& report, double now) {
     throw std::logic_error("a worker reported on tasks that it was not given");
   }
   tasks_.accept(*sent, report);
-  if (sent->next == sent->end) state.batches.erase(sent);
+  if (sent->next == sent->end) {
+    state.batches.erase(sent);
+    monitor_.batch_ended(rank_of(report.worker));
+  }
   state.heard = now;
   update_lists(report.worker);
 }
 
 double Scheduler::dispatch(double now) {
+  review_ranks(now);
+  deal(now);
+  while (any_idle() && !late_ranks_.empty()) {
+    reissue(*late_ranks_.begin());
+    deal(now);
+  }
+  return std::min(any_idle() ? recall_stuck(now) : infinity, monitor_.next_review());
+}
+
+void Scheduler::review_ranks(double now) {
+  for (const auto& [rank, health] : monitor_.review(now, any_idle())) {
+    if (health == RankMonitor::Health::pinged) {
+      workers_.ping(rank);
+    } else if (health == RankMonitor::Health::late) {
+      late_ranks_.insert(rank);
+      std::erase_if(idle_remote_,
+                    [this](auto worker) { return !monitor_.answers(rank_of(worker)); });
+    } else {
+      workers_.set_silent(rank, true);
+      reissue(rank);
+    }
+  }
+}
+
+void Scheduler::reissue(std::size_t rank) {
+  late_ranks_.erase(rank);
+  for (auto worker = first_worker(rank); rank_of(worker) == rank; ++worker) {
+    for (InFlightBatch& sent : states_[worker].batches) tasks_.reissue(sent);
+  }
+}
+
+void Scheduler::deal(double now) {
   for (auto waiting = tasks_.refill(); waiting.tasks > 0; waiting = tasks_.refill()) {
     const auto worker = choose(waiting, now);
-    if (!worker) return infinity;
+    if (!worker) return;
     WorkerState& state = states_[*worker];
     if (state.batches.empty()) state.heard = now;
     state.batches.push_back(tasks_.next_batch(waiting));
+    monitor_.batch_sent(rank_of(*worker));
     workers_.assign(*worker, state.batches.back().batch);
     update_lists(*worker);
   }
-  return idle_local_.empty() && idle_remote_.empty() ? infinity : recall_stuck(now);
 }
 
 std::optional<std::size_t> Scheduler::choose(const TaskQueue::Waiting& waiting, double now) {
@@ -78,7 +122,7 @@ std::optional<std::size_t> Scheduler::choose(const TaskQueue::Waiting& waiting, 
     const std::size_t worker = with_room_.front();
     with_room_.pop_front();
     states_[worker].listed = false;
-    if (has_room(states_[worker])) return worker;
+    if (has_room(worker)) return worker;
   }
   return std::nullopt;
 }
@@ -89,7 +133,7 @@ std::optional<std::size_t> Scheduler::local_and_soon_free(double now) const {
   for (std::size_t worker = 0; worker < tuning_.local_workers; ++worker) {
     const WorkerState& state = states_[worker];
     const double wait = std::max(state.expected_seconds(), now - state.heard);
-    if (wait < least && has_room(state)) {
+    if (wait < least && has_room(worker)) {
       best = worker;
       least = wait;
     }
@@ -97,7 +141,9 @@ std::optional<std::size_t> Scheduler::local_and_soon_free(double now) const {
   return best;
 }
 
-bool Scheduler::has_room(const WorkerState& state) const {
+bool Scheduler::has_room(std::size_t worker) const {
+  const WorkerState& state = states_[worker];
+  if (!monitor_.answers(rank_of(worker))) return false;
   if (state.recalled || state.batches.empty() || state.batches.size() >= most_batches) return false;
   return state.batches.size() < usual_batches ||
          state.expected_seconds() < tuning_.round_trip_seconds;
@@ -108,7 +154,7 @@ void Scheduler::update_lists(std::size_t worker) {
   if (state.batches.empty()) {
     state.recalled = false;
     (worker < tuning_.local_workers ? idle_local_ : idle_remote_).push_back(worker);
-  } else if (has_room(state) && !std::exchange(state.listed, true)) {
+  } else if (has_room(worker) && !std::exchange(state.listed, true)) {
     with_room_.push_back(worker);
   }
   if (!state.recalled && state.tasks() > 1) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/batch.hpp"
+#include "engine/scheduling/rank_monitor.hpp"
 #include "engine/scheduling/task_queue.hpp"
 #include "engine/scheduling/tuning.hpp"
 
@@ -18,17 +19,23 @@ class Workers {
   virtual void assign(std::size_t worker, const Batch& batch) = 0;
   /// Asks for all of the worker's tasks but the one at hand.
   virtual void recall(std::size_t worker) = 0;
+  /// Asks the rank for any message.
+  virtual void ping(std::size_t rank) = 0;
+  /// Tells that the rank has fallen silent, or has answered after that.
+  virtual void set_silent(std::size_t rank, bool silent) = 0;
 };
 
 /// Decides which worker computes what. It has no clock, thread or MPI call of its own.
 ///
 /// Each worker has one batch at hand and one queued, so it never waits for the master. Costs are
 /// only estimates, so once a worker is left with nothing, unstarted tasks are recalled from the
-/// others and dealt out again.
+/// others and dealt out again. The tasks of a rank that does not answer are copied for others.
 class Scheduler {
  public:
   Scheduler(const Tuning& tuning, TaskQueue& tasks, Workers& workers);
 
+  /// Comes first for every message from a rank.
+  void heard(std::size_t rank);
   void accept(const Report& report, double now);
   /// Returns when to call again if nothing happens before, which may be never (infinity).
   double dispatch(double now);
@@ -44,9 +51,16 @@ class Scheduler {
     double expected_seconds() const;
   };
 
+  std::size_t rank_of(std::size_t worker) const { return worker / tuning_.local_workers; }
+  std::size_t first_worker(std::size_t rank) const { return rank * tuning_.local_workers; }
+  bool any_idle() const { return !idle_local_.empty() || !idle_remote_.empty(); }
+
+  void review_ranks(double now);
+  void reissue(std::size_t rank);
+  void deal(double now);
   std::optional<std::size_t> choose(const TaskQueue::Waiting& waiting, double now);
   std::optional<std::size_t> local_and_soon_free(double now) const;
-  bool has_room(const WorkerState& state) const;
+  bool has_room(std::size_t worker) const;
   void update_lists(std::size_t worker);
   double recall_stuck(double now);
 
@@ -58,6 +72,8 @@ class Scheduler {
   std::vector<std::size_t> idle_local_, idle_remote_;
   std::deque<std::size_t> with_room_;
   std::set<std::size_t> with_spare_tasks_;
+  RankMonitor monitor_;
+  std::set<std::size_t> late_ranks_;  ///< whose tasks have not been reissued
 };
 
 }  // namespace netfit::engine

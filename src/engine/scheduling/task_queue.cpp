@@ -58,7 +58,7 @@ void TaskQueue::fill(SourceState& state, double batches) {
     double cost = 1;
     state.drained = !state.source->take(task_, cost);
     if (state.drained) return;
-    backlog.push(task_, usable_cost(cost));
+    backlog.push(task_, usable_cost(cost), ++last_task_id_);
     ++state.out;
   }
 }
@@ -106,7 +106,7 @@ CostedTasks TaskQueue::cut(SourceState& state, const Waiting& waiting) const {
 InFlightBatch TaskQueue::next_batch(const Waiting& waiting) {
   const std::size_t source = ready_.begin()->second;
   SourceState& state = sources_[source];
-  auto [rows, costs] = cut(state, waiting);
+  auto [rows, costs, ids] = cut(state, waiting);
   if (state.open_ended) {
     ready_.erase(ready_.begin());
     state.ready = false;
@@ -116,29 +116,57 @@ InFlightBatch TaskQueue::next_batch(const Waiting& waiting) {
   const double expected = state.cost_model.seconds(std::reduce(costs.begin(), costs.end()), tasks);
   return {{++last_batch_id_, source, expected, std::make_shared<const Rows>(std::move(rows))},
           std::move(costs),
+          std::move(ids),
           0,
           tasks};
+}
+
+bool TaskQueue::SourceState::handed_back(std::uint64_t id) const {
+  const auto found = copied.find(id);
+  return retired || (found != copied.end() && found->second);
+}
+
+bool TaskQueue::SourceState::hand_back(std::uint64_t id) {
+  if (handed_back(id)) return false;
+  if (copied.contains(id)) copied[id] = true;
+  --out;
+  return true;
 }
 
 void TaskQueue::accept(InFlightBatch& sent, const Report& report) {
   SourceState& state = sources_[sent.batch.source];
   const Rows& tasks = *sent.batch.tasks;
-  auto fault = report.faults.begin();
+  auto next_fault = report.faults.begin();
   double cost = 0;
   for (std::size_t i = 0; i < report.results.size(); ++i, ++sent.next) {
     cost += sent.costs[sent.next];
-    if (fault != report.faults.end() && fault->index == i) {
-      state.source->failed(tasks[sent.next], fault++->message);
+    const bool failed = next_fault != report.faults.end() && next_fault->index == i;
+    const Fault* fault = failed ? &*next_fault++ : nullptr;
+    if (!state.hand_back(sent.ids[sent.next])) continue;
+    if (fault != nullptr) {
+      state.source->failed(tasks[sent.next], fault->message);
     } else {
       state.source->finished(tasks[sent.next], report.results[i]);
     }
   }
-  state.cost_model.learn(report, cost);
-  state.out -= report.results.size();
-
   sent.end -= report.returned;
-  for (std::size_t i = sent.end; i < sent.end + report.returned; ++i) {
-    state.backlog.push(tasks[i], sent.costs[i]);
+  // A reissued batch is in the backlog already, and its times are those of a frozen rank.
+  if (!sent.reissued) {
+    state.cost_model.learn(report, cost);
+    for (std::size_t i = sent.end; i < sent.end + report.returned; ++i) {
+      if (!state.handed_back(sent.ids[i])) state.backlog.push(tasks[i], sent.costs[i], sent.ids[i]);
+    }
+  }
+  wake(sent.batch.source);
+}
+
+void TaskQueue::reissue(InFlightBatch& sent) {
+  if (std::exchange(sent.reissued, true)) return;
+  SourceState& state = sources_[sent.batch.source];
+  for (std::size_t i = sent.next; i < sent.end; ++i) {
+    if (state.handed_back(sent.ids[i])) continue;
+    state.copied[sent.ids[i]] = false;
+    state.backlog.push((*sent.batch.tasks)[i], sent.costs[i], sent.ids[i]);
   }
   wake(sent.batch.source);
 }
@@ -151,6 +179,7 @@ std::optional<std::size_t> TaskQueue::next_completed() {
     if (state.retired || state.out > 0 || !state.source->done()) continue;
     state.retired = state.drained = true;
     state.backlog = {};
+    state.copied = {};
     return source;
   }
   return std::nullopt;

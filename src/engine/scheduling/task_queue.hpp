@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/batch.hpp"
@@ -17,8 +18,10 @@ namespace netfit::engine {
 struct InFlightBatch {
   Batch batch;
   std::vector<double> costs;
+  std::vector<std::uint64_t> ids;
   std::size_t next = 0;
   std::size_t end = 0;
+  bool reissued = false;
 };
 
 /// The sources as one stream of batches. Sources of unknown length are searches that wait for each
@@ -42,6 +45,9 @@ class TaskQueue {
   InFlightBatch next_batch(const Waiting& waiting);
   /// Hands results to their source, and takes unstarted tasks back.
   void accept(InFlightBatch& sent, const Report& report);
+  /// Queues copies of the tasks that have yet to come back. The source gets each one's first
+  /// result.
+  void reissue(InFlightBatch& sent);
 
   /// A source that has become done(), once each. It is never called again.
   std::optional<std::size_t> next_completed();
@@ -55,7 +61,12 @@ class TaskQueue {
     bool drained = true;  ///< take() gave nothing, and the source has not woken since
     bool ready = false;
     bool retired = false;
-    std::size_t out = 0;  ///< taken, and not yet handed back
+    std::size_t out = 0;                             ///< taken, and not yet handed back
+    std::unordered_map<std::uint64_t, bool> copied;  ///< by task id: whether it was handed back
+
+    bool handed_back(std::uint64_t id) const;
+    /// False for all results of a task but the first.
+    bool hand_back(std::uint64_t id);
   };
   /// Lower goes first.
   using Priority = std::pair<bool, std::uint64_t>;
@@ -71,6 +82,7 @@ class TaskQueue {
   std::vector<std::size_t> maybe_done_;
   std::vector<double> task_;
   std::uint64_t turns_ = 0;
+  std::uint64_t last_task_id_ = 0;
   std::uint64_t last_batch_id_ = 0;
 };
 

@@ -13,6 +13,9 @@ struct Tuning {
         batch_seconds(std::clamp(static_cast<double>(all) / batches_a_second, 0.5, 1.0)),
         batch_tasks(std::clamp<std::size_t>(tasks_in_a_round / all, 128, 8192)) {}
 
+  /// Every rank has as many workers as the master.
+  std::size_t ranks() const { return workers / local_workers; }
+
   std::size_t local_workers;  ///< the master's own threads, which are numbered first
   std::size_t workers;
 
@@ -28,6 +31,12 @@ struct Tuning {
   double round_trip_seconds = 1e-3;
   /// Batches for each worker that are taken from the sources early, to see the end coming.
   double lookahead = 4;
+
+  /// A rank that has not answered a ping for so long gets no more work, and idle workers may
+  /// repeat what it holds.
+  double late_seconds = 0.25;
+  /// After so long it is named, and its tasks go to others in any case.
+  static constexpr double silent_seconds = 10;
 
  private:
   static constexpr double batches_a_second = 4000;

@@ -86,7 +86,7 @@ TEST_CASE("a small burst of longer tasks is spread over all idle workers") {
 
 TEST_CASE("searches go first and in turns, then sweeps one after the other") {
   std::deque<TimedSource> sources;
-  std::vector<TaskSource*> pointers(4);
+  std::vector<TimedSource*> pointers(4);
   for (auto& pointer : pointers) pointer = &sources.emplace_back(2, all_taking(1));
   sources[1].open_ended = sources[3].open_ended = true;
   SimulatedCluster cluster(Tuning(1, 1), {}, pointers);
@@ -101,7 +101,7 @@ TEST_CASE("any mix of sources, guesses and latencies ends, in about the least ti
   Random random(GENERATE(range(1, 40)));
   const std::vector<double> guesses{0, -1, 1e-300, 1, 7, 1e300, infinity, not_a_number};
   std::deque<TimedSource> sources;
-  std::vector<TaskSource*> pointers;
+  std::vector<TimedSource*> pointers;
   double longest = 0;
   for (auto count = 1 + random.below(5); count > 0; --count) {
     const double scale = std::pow(10, -6 * random.uniform());

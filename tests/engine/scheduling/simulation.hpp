@@ -6,9 +6,12 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <set>
 #include <vector>
 
+#include "core/numbers.hpp"
 #include "engine/scheduling/scheduler.hpp"
+#include "timed_source.hpp"
 
 namespace netfit::testing {
 
@@ -26,8 +29,23 @@ class SimulatedCluster : engine::Workers {
   };
 
   SimulatedCluster(const engine::Tuning& tuning, const Costs& costs,
-                   const std::vector<engine::TaskSource*>& sources)
-      : tuning_(tuning), costs_(costs), tasks_(tuning_, sources), queues_(tuning.workers) {}
+                   const std::vector<TimedSource*>& sources)
+      : tuning_(tuning),
+        costs_(costs),
+        tasks_(tuning_, {sources.begin(), sources.end()}),
+        queues_(tuning.workers) {
+    for (TimedSource* source : sources) {
+      source->on_finished = [this](double seconds) {
+        work_ += seconds;
+        last_result_ = master_;
+      };
+    }
+  }
+
+  /// The rank neither computes nor answers between these times.
+  void freeze(std::size_t rank, double from, double until = infinity) {
+    freezes_[rank] = {from, until};
+  }
 
   /// Until nothing more happens. Can be called again once the sources have more to give.
   void run(std::size_t woken_source = 0) {
@@ -43,8 +61,10 @@ class SimulatedCluster : engine::Workers {
 
   /// From the start of the last run() until its last result reached its source.
   double seconds() const { return last_result_ - began_; }
+  /// Work that was done twice, or that never came back, counts as none.
   double efficiency() const { return work_ / (seconds() * static_cast<double>(queues_.size())); }
   std::vector<Dealt> dealt;
+  std::set<std::size_t> ever_silent;
 
  private:
   static constexpr double save_interval = 2, longest_silence = 1;
@@ -62,6 +82,15 @@ class SimulatedCluster : engine::Workers {
   double latency(std::size_t worker) const {
     return worker < tuning_.local_workers ? 0 : costs_.latency;
   }
+  std::size_t rank_of(std::size_t worker) const { return worker / tuning_.local_workers; }
+  /// What is due on a frozen rank happens when it thaws.
+  void on_worker(std::size_t worker, double time, const std::function<void()>& event) {
+    const auto frozen = freezes_.find(rank_of(worker));
+    if (frozen != freezes_.end() && time >= frozen->second.first) {
+      time = std::max(time, frozen->second.second);
+    }
+    if (std::isfinite(time)) events_.emplace(time, event);
+  }
   void occupy_master(double seconds) {
     master_ = std::max(master_, now_) + seconds;
     if (master_ < next_save_) return;
@@ -70,7 +99,7 @@ class SimulatedCluster : engine::Workers {
   }
   void send(std::size_t worker, const std::function<void()>& on_arrival) {
     occupy_master(costs_.master_per_message);
-    events_.emplace(master_ + latency(worker), on_arrival);
+    on_worker(worker, master_ + latency(worker), on_arrival);
   }
   void dispatch() {
     occupy_master(0);
@@ -100,6 +129,17 @@ class SimulatedCluster : engine::Workers {
     });
   }
 
+  void ping(std::size_t rank) override {
+    send(rank * tuning_.local_workers, [this, rank] {
+      events_.emplace(now_ + costs_.latency, [this, rank] {
+        occupy_master(costs_.master_per_message);
+        scheduler_.heard(rank);
+        dispatch();
+      });
+    });
+  }
+  void set_silent(std::size_t rank, bool /*silent*/) override { ever_silent.insert(rank); }
+
   void begin_batch(std::size_t worker) {
     queues_[worker].since = now_;
     begin_task(worker);
@@ -107,11 +147,10 @@ class SimulatedCluster : engine::Workers {
   void begin_task(std::size_t worker) {
     const WorkerQueue& thread = queues_[worker];
     const double seconds = (*thread.queue.front().batch.tasks)[thread.queue.front().next][0];
-    work_ += seconds;
     const double flush_time = std::max(now_, thread.since + longest_silence);
     if (flush_time < now_ + seconds)
-      events_.emplace(flush_time, [=, this] { post_finished(worker); });
-    events_.emplace(now_ + seconds, [=, this] { end_task(worker); });
+      on_worker(worker, flush_time, [=, this] { post_finished(worker); });
+    on_worker(worker, now_ + seconds, [=, this] { end_task(worker); });
   }
   void end_task(std::size_t worker) {
     WorkerQueue& thread = queues_[worker];
@@ -132,8 +171,8 @@ class SimulatedCluster : engine::Workers {
     events_.emplace(now_ + latency(report.worker), [this, report] {
       occupy_master(costs_.master_per_message +
                     costs_.master_per_result * static_cast<double>(report.results.size()));
+      scheduler_.heard(rank_of(report.worker));
       scheduler_.accept(report, master_);
-      last_result_ = master_;
       dispatch();
     });
   }
@@ -143,6 +182,7 @@ class SimulatedCluster : engine::Workers {
   engine::TaskQueue tasks_;
   engine::Scheduler scheduler_{tuning_, tasks_, *this};
   std::vector<WorkerQueue> queues_;
+  std::map<std::size_t, std::pair<double, double>> freezes_;
   std::multimap<double, std::function<void()>> events_;
   double now_ = 0, master_ = 0;  ///< the master's clock is ahead while it is busy
   double next_save_ = save_interval, review_ = 0, began_ = 0, last_result_ = 0, work_ = 0;

@@ -35,6 +35,7 @@ class TimedSource : public engine::TaskSource {
   void finished(Row task, Row /*result*/) override {
     ++returns_[static_cast<std::size_t>(task[1])];
     ++finished_;
+    if (on_finished) on_finished(task[0]);
   }
   void failed(Row /*task*/, const std::string& /*message*/) override { ++finished_; }
   bool done() const override { return finished_ == returns_.size(); }
@@ -45,6 +46,7 @@ class TimedSource : public engine::TaskSource {
     return std::ranges::all_of(returns_, [](int count) { return count == 1; });
   }
 
+  std::function<void(double seconds)> on_finished;
   std::size_t available;
   bool open_ended = false;
   double work = 0;
