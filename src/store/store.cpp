@@ -7,9 +7,9 @@
 
 namespace netfit::store {
 
-RunStatus read_status(const std::filesystem::path& folder) {
+RunStatus read_status(const std::filesystem::path& folder, LeaseWatcher* watcher) {
   require_run(folder);
-  const auto holder = Lease::holder(folder);
+  const auto holder = Lease::holder(folder, {}, watcher);
   const auto checkpoint = read_checkpoint(folder / checkpoint_name);
   const auto journal = File::open_to_read(folder / journal_name);
   if (checkpoint && checkpoint->journal_bytes <= (journal ? journal->size() : 0)) {
@@ -23,7 +23,8 @@ bool results_are_current(const std::filesystem::path& folder) {
   const auto checkpoint = read_checkpoint(folder / checkpoint_name);
   if (!checkpoint || checkpoint->progress.state != State::finished) return false;
   try {
-    return ResultsFile(folder / results_name).attributes()["study"] == checkpoint->study;
+    return checkpoint->study &&
+           same_study(ResultsFile(folder / results_name).attributes()["study"], *checkpoint->study);
   } catch (const InputError&) {
     return false;
   }
@@ -58,7 +59,9 @@ bool Store::lost_results() const {
 
 const std::optional<Manifest>& Store::manifest() const { return folder_->state().manifest; }
 
-void Store::set_manifest(const Manifest& manifest) { folder_->set_manifest(manifest); }
+std::vector<std::string> Store::set_manifest(const Manifest& manifest) {
+  return folder_->set_manifest(manifest);
+}
 
 bool Store::find(Row key, std::vector<double>& result) const {
   return folder_->state().journal.find(key, result);

@@ -16,6 +16,8 @@
 
 namespace netfit::store {
 
+class LeaseWatcher;
+
 enum class State { running, stopped, finished };
 
 struct Progress {
@@ -46,7 +48,9 @@ struct RunStatus {
   std::optional<std::string> holder;  ///< the host and process of a live master
   std::vector<std::string> warnings;  ///< damage that was noticed; show these to the user
 };
-RunStatus read_status(const std::filesystem::path& folder);
+/// A holder on another host is watched until its next heartbeat, or for `patience`. Several folders
+/// share that wait through a `watcher`.
+RunStatus read_status(const std::filesystem::path& folder, LeaseWatcher* watcher = nullptr);
 
 /// Whether the folder holds a run, sound or not.
 bool holds_run(const std::filesystem::path& folder);
@@ -55,8 +59,6 @@ void require_run(const std::filesystem::path& folder);
 
 /// Whether results.h5 belongs to the finished study of the checkpoint. Needs no journal.
 bool results_are_current(const std::filesystem::path& folder);
-
-class LeaseWatcher;
 
 struct LeaseTimes {
   std::chrono::milliseconds heartbeat{500};
@@ -89,8 +91,9 @@ class Store {
 
   /// Nothing in a new folder.
   const std::optional<Manifest>& manifest() const;
-  /// Durable on return. Another manifest than the last makes the run unfinished.
-  void set_manifest(const Manifest& manifest);
+  /// Durable on return. Another manifest than the last makes the run unfinished, and the last
+  /// one's outputs and report are set aside. Returns their new names.
+  std::vector<std::string> set_manifest(const Manifest& manifest);
 
   /// Keys are compared bit for bit. Quickest when asked in about the order of storing.
   bool find(Row key, std::vector<double>& result) const;

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 
 import pytest
 from runs import STUDIES, Running, contents, run_arguments
@@ -31,6 +32,18 @@ def test_the_wait_for_another_host_is_announced_and_can_be_stopped(tmp_path):
         run.process.send_signal(signal.SIGUSR1)
         assert run.wait() == 75, run.output()
     assert contents(tmp_path) == {claim.name: b""}
+
+
+@pytest.mark.parametrize("skew", [-3600, 3600])
+@pytest.mark.parametrize("live", [True, False])
+def test_status_does_not_trust_the_clock_of_another_host(tmp_path, skew, live):
+    netfit(*run_arguments("word-sweep", tmp_path), "--time-limit=1e-6", status=75)
+    claim = tmp_path / f".netfit-lease.1.77.5.1.{tmp_path.stat().st_ino}.elsewhere"
+    claim.touch()
+    os.utime(claim, (time.time() + skew,) * 2)
+    with Running(["status", tmp_path]) as status:
+        status.wait_until(lambda: live and os.utime(claim, (time.time() + skew,) * 2))
+        assert (": running (process 77 on elsewhere)" if live else ": stopped") in status.output()
 
 
 def test_only_the_hard_limit_on_open_files_limits_the_studies(tmp_path):

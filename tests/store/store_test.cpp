@@ -109,6 +109,41 @@ TEST_CASE("another manifest or a new result makes a run unpublished") {
   CHECK(count_stored(store, 20) == 20);
 }
 
+TEST_CASE("another study sets the outputs and the report aside, under one number") {
+  const Scratch scratch;
+  finish(scratch.path(), 10);
+  scratch.write("results.h5.old-1", "older");
+  scratch.write("report.html", "page");
+  fs::create_directory(scratch.path() / "figures");
+  scratch.write("figures/mine.gp", "mine");
+  const auto kept = Store::open_to_write(scratch.path()).set_manifest({"other: study"});
+  CHECK(kept == std::vector<std::string>{"report.html.old-2", "figures.old-2", "fit.yaml.old-2",
+                                         "results.h5.old-2"});
+  CHECK(read_bytes(scratch.path() / "figures.old-2/mine.gp") == "mine");
+  CHECK(!fs::exists(scratch.path() / results_name));
+}
+
+TEST_CASE("new outputs of the same study set the report aside, and equal ones do not") {
+  const Scratch scratch;
+  finish(scratch.path(), 10);
+  scratch.write("report.html", "page");
+  Store store = Store::open_to_write(scratch.path());
+  store.publish(outputs(10), finished(10));
+  CHECK(fs::exists(scratch.path() / "report.html"));
+  store.publish(outputs(20), finished(20));
+  CHECK(read_bytes(scratch.path() / "report.html.old-1") == "page");
+}
+
+TEST_CASE("a finished study stays finished when only its numbers are spelled anew") {
+  const Scratch scratch;
+  Store store = Store::open_to_write(scratch.path());
+  store.set_manifest({"a: [1e-05, 2e+20]"});
+  store.publish(outputs(0), finished(0));
+  CHECK(store.set_manifest({"a: [1.0e-05, 2.0e+20]"}).empty());
+  CHECK(store.published());
+  CHECK(!store.set_manifest({"a: [1.0e-06, 2.0e+20]"}).empty());
+}
+
 TEST_CASE("an output that the run no longer makes is set aside") {
   const Scratch scratch;
   finish(scratch.path(), 10);

@@ -82,7 +82,19 @@ Checkpoint parse_checkpoint(std::string_view body) {
   return checkpoint;
 }
 
+std::string without_zero_fractions(std::string text) {
+  for (const char* ending : {".0e-", ".0e+"}) {
+    for (auto at = text.find(ending); at != std::string::npos; at = text.find(ending, at))
+      text.erase(at, 2);
+  }
+  return text;
+}
+
 }  // namespace
+
+bool same_study(const std::string& first, const std::string& second) {
+  return without_zero_fractions(first) == without_zero_fractions(second);
+}
 
 std::string to_yaml(const Checkpoint& checkpoint) {
   const Progress& progress = checkpoint.progress;

@@ -24,6 +24,9 @@ std::string to_yaml(const Checkpoint& checkpoint);
 /// Nothing if the file is missing, cut short or changed. Throws InputError for a newer format.
 std::optional<Checkpoint> read_checkpoint(const std::filesystem::path& file);
 
+/// Whether two resolved studies are one, although 0.1.0 wrote `1e-05` for `1.0e-05`.
+bool same_study(const std::string& first, const std::string& second);
+
 /// Whether netfit wrote the file, sound or not.
 bool looks_like_checkpoint(const std::filesystem::path& file);
 

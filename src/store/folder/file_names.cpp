@@ -27,7 +27,7 @@ void refuse_foreign_files(const std::filesystem::path& folder) {
     throw InputError(
         fmt::format("{} is not a folder; choose another for the run", folder.string()));
   }
-  for (const char* name : {checkpoint_name, results_name, "fit.yaml", "report.html", "figures"}) {
+  for (const char* name : {checkpoint_name, results_name, fit_name, report_name, figures_name}) {
     if (is_present(folder / name) && !holds_run(folder)) {
       throw InputError(
           fmt::format("{} is not a netfit run, and a run would overwrite its {}; choose another "

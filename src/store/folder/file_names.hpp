@@ -9,6 +9,9 @@ inline constexpr const char* checkpoint_name = "checkpoint.yaml";
 inline constexpr const char* journal_name = "journal.netfit";
 inline constexpr const char* spare_manifest_name = "study.netfit";
 inline constexpr const char* results_name = "results.h5";
+inline constexpr const char* fit_name = "fit.yaml";
+inline constexpr const char* report_name = "report.html";
+inline constexpr const char* figures_name = "figures";
 
 inline constexpr std::uint32_t checkpoint_format = 1;
 inline constexpr std::uint32_t journal_format = 1;

@@ -64,6 +64,11 @@ void Store::Folder::repair() {
   }
   state.journal.allow_writing(leased_->lease(), run_);
   if (state.manifest) write_spare_manifest(*state.manifest);
+  // 0.1.0 left them in place until the changed study was finished.
+  const auto& published_study = state.journal.found().published_study;
+  if (state.manifest && published_study && !same_study(*published_study, state.manifest->study)) {
+    set_outputs_aside();
+  }
   check_outputs();
   if (damaged || state.checkpoint) commit(state.progress);
 }

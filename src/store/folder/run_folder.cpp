@@ -44,9 +44,13 @@ void Store::Folder::write_spare_manifest(const Manifest& manifest) {
   state_->spare_manifest = manifest;
 }
 
-void Store::Folder::set_manifest(const Manifest& manifest) {
+std::vector<std::string> Store::Folder::set_manifest(const Manifest& manifest) {
   Journal& journal = journal_to_write();
-  if (state_->manifest == manifest) return;
+  const std::optional<Manifest>& last = state_->manifest;
+  const bool same =
+      last && last->attachments == manifest.attachments && same_study(last->study, manifest.study);
+  if (last == manifest || (same && published())) return {};
+  auto kept = last && !same ? set_outputs_aside() : std::vector<std::string>{};
   write_spare_manifest(manifest);
   // A new run's checkpoint comes first, so that a journal without one is always damage.
   if (!state_->checkpoint) {
@@ -56,6 +60,22 @@ void Store::Folder::set_manifest(const Manifest& manifest) {
   journal.append(manifest);
   state_->manifest = manifest;
   commit({});
+  return kept;
+}
+
+/// The run first ceases to be finished, so that after a kill no output is taken for lost.
+std::vector<std::string> Store::Folder::set_outputs_aside() {
+  Progress progress = state_->progress;
+  if (progress.state == State::finished) {
+    progress.state = State::stopped;
+    commit(progress);
+  }
+  outputs_intact_ = false;
+  std::vector<std::string> names{report_name, figures_name, fit_name, results_name};
+  for (const Publication& publication : state_->journal.publications()) {
+    for (const auto& [name, checksum] : publication.fingerprints) names.push_back(name);
+  }
+  return leased_->set_all_aside(names, "old");
 }
 
 void Store::Folder::commit(const Progress& progress) {
@@ -95,6 +115,9 @@ void Store::Folder::clear_way_for(const Publication& publication) {
   }
   const auto& earlier = state_->journal.publications();
   if (earlier.empty()) return;
+  if (earlier.back().fingerprints != publication.fingerprints) {
+    leased_->set_all_aside({report_name, figures_name}, "old");
+  }
   for (const auto& [name, checksum] : earlier.back().fingerprints) {
     if (!publication.fingerprints.contains(name)) leased_->set_aside(name, "old");
   }

@@ -22,7 +22,7 @@ class Store::Folder {
   const std::vector<std::string>& warnings() const { return warnings_; }
   Journal& journal_to_write();
 
-  void set_manifest(const Manifest& manifest);
+  std::vector<std::string> set_manifest(const Manifest& manifest);
   void commit(const Progress& progress);
   void publish(const Outputs& outputs, const Progress& progress);
   bool published();
@@ -38,6 +38,7 @@ class Store::Folder {
 
   void write_checkpoint();
   void write_spare_manifest(const Manifest& manifest);
+  std::vector<std::string> set_outputs_aside();
   void clear_way_for(const Publication& publication);
 
   std::filesystem::path path_;

@@ -77,6 +77,7 @@ void Journal::load(const Block& block) {
       break;
     case BlockKind::publication:
       publications_.push_back(decode_publication(block.payload));
+      if (found_.manifest) found_.published_study = found_.manifest->study;
       break;
   }
 }

@@ -23,7 +23,8 @@ class Journal {
     std::uint64_t size = 0;
     std::vector<ByteRange> sound;
     std::optional<std::uint64_t> run;
-    std::optional<Manifest> manifest;  ///< the last sound one
+    std::optional<Manifest> manifest;            ///< the last sound one
+    std::optional<std::string> published_study;  ///< that of the last publication
   };
 
   /// Reads and checks the whole file, which need not exist.

@@ -91,6 +91,15 @@ bool wait_for_release(const Claim& claim, const LeaseTimes& times, LeaseWatcher&
   return false;
 }
 
+bool is_beating(const Claim& claim, const LeaseTimes& times, LeaseWatcher& watcher) {
+  while (const auto beat = last_beat(claim.file)) {
+    if (LeaseWatcher::Clock::now() - watcher.first_seen(claim.file, *beat) >= times.patience) break;
+    if (watcher.saw_a_change(claim.file)) return true;
+    watcher.pause(name_of(claim.process), claim.file.parent_path(), times);
+  }
+  return false;
+}
+
 void create_claim(const std::filesystem::path& claim) {
   const int descriptor = open(claim.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
   if (descriptor < 0) fail_to("write in", claim.parent_path(), errno);
@@ -148,12 +157,13 @@ void Lease::check() const {
                   claim_.parent_path().string()));
 }
 
-std::optional<std::string> Lease::holder(const std::filesystem::path& folder) {
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
+std::optional<std::string> Lease::holder(const std::filesystem::path& folder,
+                                         const LeaseTimes& times, LeaseWatcher* watcher) {
+  LeaseWatcher alone;
   for (const Claim& claim : claims_in(folder)) {
     const Life life = life_of_claim(claim);
-    const std::chrono::nanoseconds beat(last_beat(claim.file).value_or(0));
-    if (life == Life::unknown ? now - beat < LeaseTimes{}.expiry : life != Life::dead) {
+    if (life == Life::unknown ? is_beating(claim, times, watcher ? *watcher : alone)
+                              : life != Life::dead) {
       return name_of(claim.process);
     }
   }

@@ -35,8 +35,11 @@ class Lease {
   /// Whether the last holder was only silent, and so might yet wake in the middle of a write.
   bool displaced_another() const { return displaced_; }
 
-  /// The host and process of a live holder. Does not wait.
-  static std::optional<std::string> holder(const std::filesystem::path& folder);
+  /// The host and process of a live holder. One on another host is live if its heart beats
+  /// within `patience`, whatever its clock says.
+  static std::optional<std::string> holder(const std::filesystem::path& folder,
+                                           const LeaseTimes& times = {},
+                                           LeaseWatcher* watcher = nullptr);
   static std::filesystem::path claim_of(const Process& process,
                                         const std::filesystem::path& folder);
 

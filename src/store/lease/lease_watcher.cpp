@@ -30,7 +30,7 @@ void LeaseWatcher::look_at(const std::filesystem::path& claim) {
 LeaseWatcher::Clock::time_point LeaseWatcher::first_seen(const std::filesystem::path& claim,
                                                          std::int64_t beat) {
   Sighting& sighting = sightings_[claim];
-  if (sighting.beat != beat) sighting = {beat, Clock::now()};
+  if (sighting.beat != beat) sighting = {beat, Clock::now(), sighting.beat.has_value()};
   return sighting.time;
 }
 

@@ -34,6 +34,7 @@ class LeaseWatcher {
 
   /// When this beat of the claim was first seen.
   Clock::time_point first_seen(const std::filesystem::path& claim, std::int64_t beat);
+  bool saw_a_change(const std::filesystem::path& claim) { return sightings_[claim].changed; }
   /// One short step of waiting for the holder of a folder.
   void pause(const std::string& holder, const std::filesystem::path& folder,
              const LeaseTimes& times);
@@ -42,6 +43,7 @@ class LeaseWatcher {
   struct Sighting {
     std::optional<std::int64_t> beat;
     Clock::time_point time;
+    bool changed = false;
   };
   void look_at(const std::filesystem::path& claim);
 

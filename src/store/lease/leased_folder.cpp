@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <random>
 
 namespace netfit::store {
@@ -46,25 +47,37 @@ void LeasedFolder::replace(const std::string& name, std::string_view bytes) cons
   draft.install();
 }
 
-std::string LeasedFolder::free_name(const std::string& name, std::string_view label) const {
+std::string LeasedFolder::free_suffix(const std::vector<std::string>& names,
+                                      std::string_view label) const {
   lease_.check();
   for (int number = 1;; ++number) {
-    std::string candidate = fmt::format("{}.{}-{}", name, label, number);
-    if (!is_present(path_ / candidate)) return candidate;
+    std::string suffix = fmt::format(".{}-{}", label, number);
+    const auto taken = [&](const std::string& name) { return is_present(path_ / (name + suffix)); };
+    if (std::ranges::none_of(names, taken)) return suffix;
   }
 }
 
 std::string LeasedFolder::keep_copy(const std::string& name, std::string_view label) const {
   if (!is_present(path_ / name)) return {};
-  std::string kept = free_name(name, label);
+  std::string kept = name + free_suffix({name}, label);
   duplicate_file(path_ / name, path_ / kept);
   return kept;
 }
 
 std::string LeasedFolder::set_aside(const std::string& name, std::string_view label) const {
-  if (!is_present(path_ / name)) return {};
-  std::string kept = free_name(name, label);
-  rename_file(path_ / name, path_ / kept);
+  const auto kept = set_all_aside({name}, label);
+  return kept.empty() ? "" : kept.front();
+}
+
+std::vector<std::string> LeasedFolder::set_all_aside(const std::vector<std::string>& names,
+                                                     std::string_view label) const {
+  const std::string suffix = free_suffix(names, label);
+  std::vector<std::string> kept;
+  for (const std::string& name : names) {
+    if (is_present(path_ / name))
+      rename_file(path_ / name, path_ / kept.emplace_back(name + suffix));
+  }
+  if (!kept.empty()) sync_folder(path_);
   return kept;
 }
 

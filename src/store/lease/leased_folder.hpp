@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "store/file.hpp"
 #include "store/lease/lease.hpp"
@@ -40,12 +41,15 @@ class LeasedFolder {
   std::string keep_copy(const std::string& name, std::string_view label) const;
   /// As keep_copy, and frees the name.
   std::string set_aside(const std::string& name, std::string_view label) const;
+  /// The same for files that belong together, and so get one number. Durable on return.
+  std::vector<std::string> set_all_aside(const std::vector<std::string>& names,
+                                         std::string_view label) const;
   /// Clears up after killed masters. One that wakes then finds nothing to install.
   void remove_drafts() const;
 
  private:
   std::filesystem::path draft_path(const std::string& name) const;
-  std::string free_name(const std::string& name, std::string_view label) const;
+  std::string free_suffix(const std::vector<std::string>& names, std::string_view label) const;
 
   std::filesystem::path path_;
   Lease lease_;

@@ -1,8 +1,8 @@
 #include <sys/resource.h>
 
-#include <csignal>
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <set>
 
 #include "core/csv_writer.hpp"
@@ -50,8 +50,10 @@ void check_that_it_finishes(const fs::path& folder, int count) {
         "count\n" + std::to_string(count) + "\n");
 }
 
+/// Without the outputs of earlier studies.
 std::set<std::string> names_of(const fs::path& folder) {
-  const auto names = names_in(folder, "");
+  auto names = names_in(folder, "");
+  std::erase_if(names, [](const std::string& name) { return name.find(".old-") != name.npos; });
   return {names.begin(), names.end()};
 }
 
@@ -102,6 +104,9 @@ TEST_CASE("a kill before any write, sync or rename loses nothing that was commit
       const int stored = count_stored(store, 20);
       CHECK(stored >= std::max(stored_before, static_cast<int>(committed)));
       stored_before = stored;
+      if (store.manifest() != manifest && fs::exists(folder / "fit.yaml")) {
+        CHECK(read_bytes(folder / "fit.yaml") == "20");
+      }
       if (store.published()) CHECK(read_bytes(folder / "fit.yaml") == std::to_string(stored));
       if (store.progress().state == State::finished) CHECK(store.published());
     }

@@ -105,6 +105,17 @@ TEST_CASE("a live master on another host keeps its lease") {
   CHECK(Lease::holder(scratch.path()) == "process 77 on node-7.cluster");
 }
 
+TEST_CASE("a holder on another host counts as live only while it beats, whatever its clock says") {
+  const Scratch scratch;
+  claim_for(remote, scratch.path());
+  const fs::path claim = Lease::claim_of(remote, scratch.path());
+  auto time = fs::file_time_type::clock::now() + GENERATE(-1h, 1h);
+  fs::last_write_time(claim, time);
+  CHECK(!Lease::holder(scratch.path(), {.patience = 50ms}));
+  LeaseWatcher beating({{}, [&] { return fs::last_write_time(claim, time += 1s), false; }});
+  CHECK(Lease::holder(scratch.path(), {}, &beating));
+}
+
 TEST_CASE("a silent master on another host loses its lease, whatever its clock says") {
   const Scratch scratch;
   claim_for(remote, scratch.path());
