@@ -27,14 +27,18 @@ arguments=("$@")
 # and requeues the job. After a crash it tries again, until `attempts` in a row have stored nothing.
 
 job=${SLURM_JOB_ID:?submit this script with sbatch}
+# The last element of an array bears the array's own id, by which Slurm means all its elements.
+[[ -z ${SLURM_ARRAY_JOB_ID:-} ]] || job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
 stalls_file=$PWD/.netfit-$job.stalls
+# Rank 0 writes `started` there once MPI works, and then its status.
+status_file=$PWD/.netfit-$job.status
 child='' warned='' terminated=''
 
 say() { printf '%(%F %T)T netfit job %s: %s\n' -1 "$job" "$1" >&2; }
 
 finish() {
     say "$2"
-    rm -f "$stalls_file"
+    rm -f "$stalls_file" "$status_file"
     exit "$1"
 }
 
@@ -56,8 +60,13 @@ build_command() {
     done
     case $launcher in
     mpirun)
-        command=(mpirun --bind-to none)
-        [[ -n ${SLURM_NTASKS:-} ]] || command+=(--map-by ppr:1:node)
+        command=(mpirun)
+        local one_a_node=(-ppn 1) # Intel MPI and MPICH
+        if [[ $(mpirun --version 2>&1) =~ Open\ ?(MPI|RTE) ]]; then
+            command+=(--bind-to none)
+            one_a_node=(--map-by ppr:1:node)
+        fi
+        [[ -n ${SLURM_NTASKS:-} ]] || command+=("${one_a_node[@]}")
         ;;
     srun)
         command=(srun --mpi=pmix --kill-on-bad-exit=1)
@@ -68,26 +77,61 @@ build_command() {
     command+=("$netfit" run "${threads[@]}" "${arguments[@]}")
 }
 
+reported() { cat "$status_file" 2>/dev/null; }
+
+# A launcher can wait for ever for a sick node, although the run is over.
+end_hung_launcher() {
+    local seconds_over=0
+    while sleep 2 && kill -0 "$child"; do
+        [[ $(reported) != [0-9]* ]] || ((seconds_over += 2))
+        ((seconds_over < 30)) || kill -KILL "$child"
+    done
+}
+
 # In the background, because a shell runs no trap while it waits for a foreground command.
 attempt() {
     [[ -z $warned$terminated ]] || return 75
-    "${command[@]}" </dev/null &
+    echo launching >"$status_file"
+    NETFIT_STATUS_FILE=$status_file "${command[@]}" </dev/null &
     child=$!
+    end_hung_launcher &>/dev/null &
+    local watchdog=$!
     while kill -0 "$child" 2>/dev/null; do wait "$child"; done
     wait "$child"
     local status=$?
     child=''
+    kill "$watchdog" 2>/dev/null
+    [[ $(reported) != [0-9]* ]] || status=$(reported)
     return "$status"
+}
+
+# srun needs a PMIx plugin that suits netfit's MPI, whose own mpirun needs none.
+fall_back_on_mpirun() {
+    [[ $launcher == srun && $(reported) == launching && -z $warned$terminated ]] || return 1
+    say "srun could not start MPI; use --launcher mpirun, with the mpirun of netfit's own MPI"
+    command -v mpirun >/dev/null || return 1
+    say "trying $(command -v mpirun)"
+    launcher=mpirun
+    build_command
 }
 
 stored_results() { "$netfit" slurm --count-stored "${arguments[@]}" 2>/dev/null; }
 
-# Requeueing would revive a cancelled job, and the ranks can hear of scancel before this shell does.
 # Slurm's TERM goes to every process of the job, so it must not end squeue or scontrol.
-cancelled() {
-    local state
-    state=$(trap '' TERM && squeue --noheader --states=all --jobs="$job" --format='%T %r')
-    [[ $state != *' TimeLimit' ]] && [[ -n $terminated || ${state:-RUNNING} != RUNNING* ]]
+ask_slurm() { (trap '' TERM && squeue --noheader --states=all --jobs="$job" "$@"); }
+
+# Requeueing would revive a cancelled job, and the ranks can hear of scancel before this shell does.
+leave_if_slurm_ends_the_job() {
+    local state restarts
+    state=$(ask_slurm --format='%T %r')
+    [[ $state != *' TimeLimit' ]] && [[ -n $terminated || ${state:-RUNNING} != RUNNING* ]] || return 0
+    read -r restarts < <(ask_slurm --Format=RestartCnt)
+    if ((${restarts:-0} > ${SLURM_RESTART_COUNT:-0})); then
+        finish 75 "requeued by Slurm, as after pre-emption; it continues by itself, so do not submit it"
+    fi
+    [[ -n $restarts && $state != RUNNING* ]] ||
+        finish 75 "told to end; if squeue no longer lists the job, submit again to continue"
+    finish 75 "cancelled; submit again to continue"
 }
 
 count_stall() {
@@ -101,9 +145,11 @@ count_stall() {
 
 requeue() {
     say "requeueing"
+    rm -f "$status_file"
     trap '' TERM
-    scontrol requeue "$job" || finish 75 "Slurm refused to requeue; submit again to continue"
-    exit 75
+    scontrol requeue "$job" && exit 75
+    leave_if_slurm_ends_the_job
+    finish 75 "Slurm refused to requeue; submit again to continue"
 }
 
 cd "$folder" || finish 1 "this node cannot reach the job's folder"
@@ -122,7 +168,8 @@ while true; do
     75) ;;
     *) say "the run broke off with status $status" ;;
     esac
-    if cancelled; then finish 75 "cancelled; submit again to continue"; fi
+    leave_if_slurm_ends_the_job
+    if fall_back_on_mpirun; then continue; fi
     if [[ $(stored_results) == "$before" ]]; then
         count_stall
         requeue

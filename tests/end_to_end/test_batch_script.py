@@ -13,6 +13,7 @@ from watching import LONG_TASKS, SHORT_TASKS, master_of, write_study
 QUICK = ("--set", "replicates=2", "--no-report")
 # Runs the program after the first line of `plan`, which may also replace it.
 LAUNCHER = """
+[[ $1 != --version ]] || exec echo "${MPI_VERSION:-mpirun (Open MPI) 4.1.4}"
 echo "${0##*/} $*" >>"$STAGE/launches"
 while [[ $1 != */* ]]; do shift; done
 step=$(head -n 1 "$STAGE/plan") && sed -i 1d "$STAGE/plan"
@@ -32,7 +33,7 @@ class Stage:
         for name, body in {
             "mpirun": LAUNCHER,
             "srun": LAUNCHER,
-            "squeue": LATE_SIGNAL + 'cat "$STAGE/state"',
+            "squeue": LATE_SIGNAL + 'if [[ $* == *RestartCnt ]]; then echo 0; else cat "$STAGE/state"; fi',
             "scontrol": LATE_SIGNAL + 'echo "$*" >>"$STAGE/requests"; [[ ! -e $STAGE/refuse ]]',
         }.items():
             (folder / "bin" / name).write_text(f"#!/bin/bash\n{body}\n")
@@ -169,6 +170,29 @@ def test_the_ranks_use_the_cores_that_the_job_has(stage, variables, threads):
     stage.plan("exit 0")
     stage.run(0, **variables)
     assert f" --threads={threads} " in stage.lines("launches")[0]
+
+
+@pytest.mark.parametrize(
+    "version, options",
+    [
+        ("mpirun (Open MPI) 5.0.8", "--bind-to none --map-by ppr:1:node"),
+        ("Intel(R) MPI Library for Linux* OS, Version 2021.10", "-ppn 1"),
+        ("HYDRA build details:", "-ppn 1"),
+    ],
+)
+def test_each_mpirun_gets_only_options_that_it_knows(stage, version, options):
+    stage.write(SHORT_TASKS)
+    stage.plan("exit 0")
+    stage.run(0, MPI_VERSION=version)
+    assert stage.lines("launches")[0].startswith(f"mpirun {options} {NETFIT} run")
+
+
+def test_a_launcher_that_hangs_after_the_run_is_ended(stage):
+    stage.write(SHORT_TASKS, *QUICK)
+    stage.plan('"$@"; exec tail --pid=$PPID -f /dev/null')
+    (stage.folder / "bin" / "sleep").symlink_to("/bin/true")
+    stage.run(0)
+    assert len(stage.lines("launches")) == 1
 
 
 def test_hostile_paths_and_names_stay_text(stage):
