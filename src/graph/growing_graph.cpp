@@ -1,6 +1,7 @@
 #include "graph/growing_graph.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/huge_pages.hpp"
 
@@ -35,6 +36,62 @@ void GrowingGraph::index_pairs() {
   }
   for (const Edge edge : edges().subspan(indexed_)) pairs_.insert(edge.from, edge.to);
   indexed_ = edges_.size();
+}
+
+std::uint64_t GrowingGraph::try_pairs_by_degree(std::uint64_t wanted, Random& random) {
+  constexpr std::uint64_t edges_for_each_try = 1024;
+  const std::uint64_t edges = edges_.size();
+  const std::uint64_t tries = std::min({wanted, longest_batch, edges / edges_for_each_try + 1});
+  if (tries == 1) {
+    const Node from = draw_by_degree(random);
+    return try_link(from, draw_by_degree(random)) ? 1 : 0;
+  }
+  try_batch(tries, random);
+  return edges_.size() - edges;
+}
+
+/// Each try waits for memory twice, and an accepted one changes the range of the next draw. So the
+/// whole batch is drawn from the widest range that it can reach and fetched at once; an end that
+/// does not exist yet when its turn comes is refused, which leaves the others exactly uniform.
+void GrowingGraph::try_batch(std::size_t tries, Random& shared_random) {
+  linked_pairs();
+  const std::size_t old_edges = edges_.size();
+  edges_.resize(old_edges + tries);
+  Edge* const edges = edges_.data();
+
+  Random random = shared_random;  // a copy stays in registers
+  std::array<std::uint64_t, 2 * longest_batch> drawn;
+  for (std::uint64_t& end : std::span(drawn).first(2 * tries)) {
+    end = random.below(2 * (old_edges + tries - 1));
+    fetch_early(edges + end / 2);
+  }
+  shared_random = random;
+
+  std::array<Edge, longest_batch> pairs;
+  std::array<PairSet::Key, longest_batch> keys;
+  const auto read = [&](std::size_t index) {
+    pairs[index] = {node_at(drawn[2 * index]), node_at(drawn[2 * index + 1])};
+    keys[index] = PairSet::key_of(pairs[index].from, pairs[index].to);
+  };
+  for (std::size_t index = 0; index < tries; ++index) {
+    read(index);
+    pairs_.prefetch(keys[index]);
+  }
+
+  // Whether a try succeeds is a toss-up, so nothing branches on it.
+  std::size_t count = old_edges;
+  for (std::size_t index = 0; index < tries; ++index) {
+    const std::uint64_t latest = std::max(drawn[2 * index], drawn[2 * index + 1]) / 2;
+    if (latest >= old_edges) [[unlikely]] {
+      if (latest >= count) continue;
+      read(index);
+    }
+    if (pairs[index].from == pairs[index].to) continue;
+    edges[count] = pairs[index];
+    count += pairs_.insert(keys[index]) ? 1 : 0;
+  }
+  edges_.resize(count);
+  indexed_ = count;
 }
 
 void GrowingGraph::move_end(std::uint64_t end, Node to) {

@@ -59,6 +59,8 @@ class GrowingGraph {
     ++indexed_;
     return true;
   }
+  /// Tries to link up to `wanted` pairs of nodes drawn by degree, and returns the edges made.
+  std::uint64_t try_pairs_by_degree(std::uint64_t wanted, Random& random);
   /// The move must make no loop and no double edge.
   void move_end(std::uint64_t end, Node to);
 
@@ -77,7 +79,9 @@ class GrowingGraph {
  private:
   void count_degrees();
   void index_pairs();
+  void try_batch(std::size_t tries, Random& shared_random);
 
+  static constexpr std::uint64_t longest_batch = 64;
   static constexpr std::size_t never_indexed = SIZE_MAX;
 
   Node nodes_ = 0;

@@ -1,8 +1,5 @@
 #include "graph/pair_sampler.hpp"
 
-#include <algorithm>
-#include <array>
-
 namespace netfit::graph {
 namespace {
 
@@ -14,39 +11,6 @@ constexpr double density_to_drop_list = 0.5;
 bool denser_than(const GrowingGraph& graph, double density) {
   return static_cast<double>(graph.edges().size()) >
          density * static_cast<double>(graph.possible_edges());
-}
-
-/// Tries a batch of at most `wanted` pairs and returns the edges made.
-///
-/// Each try waits for memory twice, and an accepted one changes the range of the next draw. So the
-/// whole batch is drawn from the widest range that it can reach and fetched at once; an end that
-/// does not exist yet when its turn comes is refused, which leaves the others exactly uniform.
-std::uint64_t try_pairs_by_degree(GrowingGraph& graph, std::uint64_t wanted, Random& random) {
-  constexpr std::uint64_t longest_batch = 64;
-  constexpr std::uint64_t edges_for_each_try = 1024;
-  const std::uint64_t edges = graph.edges().size();
-  const std::uint64_t tries = std::min({wanted, longest_batch, edges / edges_for_each_try + 1});
-  if (tries == 1) {
-    const Node from = graph.draw_by_degree(random);
-    return graph.try_link(from, graph.draw_by_degree(random)) ? 1 : 0;
-  }
-  std::array<std::array<std::uint64_t, 2>, longest_batch> room;
-  const auto batch = std::span(room).first(tries);
-  const std::uint64_t last_end = graph.ends() - 1;
-  for (auto& ends : batch) {
-    for (auto& end : ends) {
-      end = random.below(2 * (edges + tries - 1));
-      fetch_early(&graph.edges()[std::min(end, last_end) / 2]);
-    }
-  }
-  const PairSet& pairs = graph.linked_pairs();
-  for (const auto& [a, b] : batch) {
-    pairs.prefetch(graph.node_at(std::min(a, last_end)), graph.node_at(std::min(b, last_end)));
-  }
-  for (const auto& [a, b] : batch) {
-    if (std::max(a, b) < graph.ends()) graph.try_link(graph.node_at(a), graph.node_at(b));
-  }
-  return graph.edges().size() - edges;
 }
 
 }  // namespace
@@ -64,7 +28,7 @@ void PairSampler::add_edges(GrowingGraph& graph, std::uint64_t count, Random& ra
     return;
   }
   while (count > 0 && listed_nodes_ == 0 && !denser_than(graph, density_to_list)) {
-    count -= try_pairs_by_degree(graph, count, random);
+    count -= graph.try_pairs_by_degree(count, random);
   }
   if (count > 0) list_unlinked(graph);
   for (; count > 0; --count) add_listed_edge(graph, random);
