@@ -5,19 +5,35 @@
 
 namespace netfit::graph {
 
-void Visit::forget(Node nodes) {
-  queue_.resize(std::size_t{nodes} + 1);
-  depth.assign(nodes, unseen);
+void Visit::forget(const Adjacency& lists) {
+  make_room(queue_, std::size_t{lists.nodes()} + 1);
+  depth.assign(lists.nodes(), unseen);
+  unseen_ends_ = lists.ends();
 }
 
 void Visit::spread(const Adjacency& lists, Node root) {
-  constexpr std::size_t short_list = 8;
   Node* end = queue_.data();
   depth[root] = 0;
   *end++ = root;
-  for (const Node* next = queue_.data(); next != end; ++next) {
-    const Node further = depth[*next] + 1;
-    const std::span<const Node> list = lists[*next];
+  for (Node* first = queue_.data(); first != end;) {
+    const std::span<const Node> front(first, end);
+    first = end;
+    std::uint64_t ends = 0;
+    for (const Node node : front) ends += lists.degree(node);
+    unseen_ends_ -= ends;
+    end = ends > unseen_ends_ + lists.nodes() ? pull(lists, depth[front[0]], end)
+                                              : push(lists, front, end);
+  }
+  order = {queue_.data(), end};
+}
+
+Node* Visit::push(const Adjacency& lists, std::span<const Node> front, Node* end) {
+  constexpr std::size_t short_list = 8;
+  constexpr std::size_t nodes_ahead = 8;
+  const Node further = depth[front[0]] + 1;
+  for (std::size_t index = 0; index < front.size(); ++index) {
+    __builtin_prefetch(lists[front[std::min(index + nodes_ahead, front.size() - 1)]].data());
+    const std::span<const Node> list = lists[front[index]];
     for (const Node neighbour : list) {
       // A long list is mostly seen already. In a short one a branch would be a toss-up.
       if (list.size() > short_list && depth[neighbour] != unseen) continue;
@@ -26,7 +42,18 @@ void Visit::spread(const Adjacency& lists, Node root) {
       depth[neighbour] = std::min(depth[neighbour], further);
     }
   }
-  order = {queue_.data(), end};
+  return end;
+}
+
+/// Where the front holds most edges, it is quicker for the unseen nodes to look for it.
+Node* Visit::pull(const Adjacency& lists, Node level, Node* end) {
+  const auto in_front = [&](Node node) { return depth[node] == level; };
+  for (Node node = 0; node < lists.nodes(); ++node) {
+    if (depth[node] != unseen || std::ranges::none_of(lists[node], in_front)) continue;
+    depth[node] = level + 1;
+    *end++ = node;
+  }
+  return end;
 }
 
 void count_degrees(NetworkView network, std::vector<Node>& degrees) {
@@ -34,25 +61,6 @@ void count_degrees(NetworkView network, std::vector<Node>& degrees) {
   for (const Edge& edge : network.edges) {
     ++degrees[edge.from];
     ++degrees[edge.to];
-  }
-}
-
-void list_neighbours(NetworkView network, Adjacency& lists) {
-  lists.starts.assign(std::size_t{network.nodes} + 1, 0);
-  for (const Edge& edge : network.edges) {
-    ++lists.starts[edge.from];
-    ++lists.starts[edge.to];
-  }
-  std::partial_sum(lists.starts.begin(), lists.starts.end(), lists.starts.begin());
-  lists.entries.resize(2 * network.edges.size());
-  constexpr std::size_t edges_ahead = 16;
-  for (std::size_t index = network.edges.size(); index-- > 0;) {
-    const Edge soon = network.edges[index - std::min(index, edges_ahead)];
-    __builtin_prefetch(&lists.entries[lists.starts[soon.from] - 1]);
-    __builtin_prefetch(&lists.entries[lists.starts[soon.to] - 1]);
-    const auto [from, to] = network.edges[index];
-    lists.entries[--lists.starts[from]] = to;
-    lists.entries[--lists.starts[to]] = from;
   }
 }
 
@@ -66,6 +74,38 @@ void rank_by_degree(std::span<const Node> degrees, std::vector<Node>& ranks) {
   for (std::size_t node = 0; node < degrees.size(); ++node) {
     ranks[node] = next_rank[degrees[node]]++;
   }
+}
+
+void list_by_degree(NetworkView network, Adjacency& lists) {
+  /// Side by side, since an edge needs both for each of its ends.
+  struct Cursor {
+    Node rank;
+    std::uint32_t next;
+  };
+  thread_local std::vector<Node> degrees, ranks;
+  thread_local std::vector<Cursor> storage;
+  count_degrees(network, degrees);
+  rank_by_degree(degrees, ranks);
+  lists.starts.assign(std::size_t{network.nodes} + 1, 0);
+  for (Node node = 0; node < network.nodes; ++node) lists.starts[ranks[node] + 1] = degrees[node];
+  std::partial_sum(lists.starts.begin(), lists.starts.end(), lists.starts.begin());
+  make_room(storage, network.nodes);
+  make_room(lists.entries, std::size_t{lists.ends()} + lookahead);
+  Cursor* const cursors = storage.data();
+  Node* const entries = lists.entries.data();
+  for (Node node = 0; node < network.nodes; ++node) {
+    cursors[node] = {ranks[node], lists.starts[ranks[node]]};
+  }
+  constexpr std::uint32_t entries_in_a_line = 16;
+  const auto append = [&](Cursor& list, Node entry) {
+    __builtin_prefetch(entries + list.next + entries_in_a_line);
+    entries[list.next++] = entry;
+  };
+  for (const auto [from, to] : network.edges) {
+    append(cursors[from], cursors[to].rank);
+    append(cursors[to], cursors[from].rank);
+  }
+  std::fill_n(entries + lists.ends(), lookahead, 0);
 }
 
 }  // namespace netfit::graph

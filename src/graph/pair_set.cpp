@@ -7,7 +7,8 @@
 namespace netfit::graph {
 
 void PairSet::reset(Node nodes, double members) {
-  // A bitmap of all pairs is the quickest, so it may be large as long as it stays within the caches.
+  // A bitmap of all pairs is the quickest, so it may be large as long as it stays within the
+  // caches.
   constexpr double cached_bytes_each = 128;
   constexpr double cached_bytes = 16 << 20;
   constexpr double hashed_for_a_node = 8;

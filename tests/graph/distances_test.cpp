@@ -70,6 +70,8 @@ TEST_CASE("batches with hubs, pieces and tails match a plain search, on any numb
       {.nodes = 2300, .chained = 0.8, .uniform_edges = 300, .hub_edges = 12000},
       {.nodes = 2100, .chained = 0.3, .uniform_edges = 2000, .hub_edges = 5000},
       {.nodes = 1700, .chained = 0.6, .detached = 0.1, .uniform_edges = 100, .hub_edges = 6000},
+      {.nodes = 1900, .chained = 0.95, .uniform_edges = 400, .hub_edges = 40000},
+      {.nodes = 1600, .chained = 0.2, .uniform_edges = 14000, .hub_edges = 9000},
       {.nodes = 1400, .chained = 0.7, .uniform_edges = 700},
       {.nodes = 1300, .chained = 0.995, .uniform_edges = 4},
   }));
@@ -86,6 +88,21 @@ TEST_CASE("batches and chains agree on networks large enough for a thin wave") {
     const plain::Network network = plain::random_network({9000, chained, 0, 40, 10}, random);
     const Distances expected = measure_distances(network.view(), 2, Method::chains);
     require_distances(network.view(), expected, {Method::batches}, 2);
+  }
+}
+
+TEST_CASE("lattices, whose rows fill at many levels, have their closed form") {
+  for (const Node width : {2, 7, 40}) {
+    std::vector<Edge> edges;
+    constexpr Node nodes = 1400;
+    for (Node node = 0; node < nodes; ++node) {
+      if (node % width > 0) edges.push_back({node - 1, node});
+      if (node >= width) edges.push_back({node - width, node});
+    }
+    const Node height = nodes / width;
+    const std::uint64_t pairs = std::uint64_t{nodes} * (nodes - 1);
+    require_distances({nodes, edges}, {pairs * (width + height) / 3, pairs, width + height - 2},
+                      {Method::batches, Method::chains}, 2);
   }
 }
 

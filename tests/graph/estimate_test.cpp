@@ -62,10 +62,10 @@ TEST_CASE("the estimate of L is unbiased and its standard error is calibrated") 
   const auto grown = [&](plain::Recipe recipe) { return plain::random_network(recipe, random); };
   require_calibrated(grown({.nodes = 1500, .hub_edges = 2000}), 128);
   require_calibrated(grown({.nodes = 1400, .chained = 0.8, .hub_edges = 5000}), 64);
-  require_calibrated(grown({.nodes = 900, .chained = 1, .uniform_edges = 200}), 200);
+  require_calibrated(grown({.nodes = 1700, .chained = 1, .uniform_edges = 400}), 200);
   require_calibrated(grown({.nodes = 1600, .detached = 1, .uniform_edges = 1700}), 32);
   require_calibrated(lattice(40, 30), 128);
-  require_calibrated(side_by_side(lattice(25, 25), grown({.nodes = 800, .hub_edges = 900})), 100);
+  require_calibrated(side_by_side(lattice(35, 30), grown({.nodes = 1100, .hub_edges = 900})), 100);
 }
 
 TEST_CASE("a search from a sample matches plain searches") {
@@ -75,7 +75,7 @@ TEST_CASE("a search from a sample matches plain searches") {
     const auto few = [&] { return static_cast<Node>(random.below(1 + random.below(8 * nodes))); };
     const auto network = plain::random_network({nodes, random.uniform(), 0, few(), few()}, random);
     Adjacency lists;
-    list_neighbours(network.view(), lists);
+    list_by_degree(network.view(), lists);
     std::vector<Node> sample(150);
     std::iota(sample.begin(), sample.end(), static_cast<Node>(random.below(50)));
     const auto sources = std::span(sample).last(trial % 2 == 0 ? 128 : 1 + random.below(128));
@@ -84,7 +84,7 @@ TEST_CASE("a search from a sample matches plain searches") {
     std::uint64_t squares = 0;
     std::vector<std::uint64_t> expected;
     for (const Node source : sources) {
-      visit.forget(nodes);
+      visit.forget(lists);
       visit.spread(lists, source);
       to_all += std::accumulate(visit.depth.begin(), visit.depth.end(), std::uint64_t{0});
       expected.push_back(0);
@@ -103,7 +103,7 @@ TEST_CASE("a search from a sample matches plain searches") {
 
 TEST_CASE("an estimate depends on its stream, but not on threads or the vector path") {
   Random random(9);
-  const auto network = plain::random_network({3000, 0.5, 0.02, 500, 4000}, random);
+  const auto network = plain::random_network({4000, 0.5, 0.02, 500, 4000}, random);
   const Measurements first = estimate(network.view(), 400, 1);
   CHECK(estimate(network.view(), 400, 2).values != first.values);
   const std::string usual_path = vector_path();
@@ -125,8 +125,8 @@ TEST_CASE("L is exact where that is as cheap, or the diameter is wanted too") {
   for (const plain::Network& network : {lattice(20, 20), lattice(1200, 1)}) {
     require_exact(network, estimate(network.view(), 16, 1));
   }
-  const plain::Network network = lattice(30, 30);
-  require_exact(network, estimate(network.view(), 900, 1));
+  const plain::Network network = lattice(40, 30);
+  require_exact(network, estimate(network.view(), 200, 1));
   require_exact(network, measure(network.view(), std::array{Observable::aspl, Observable::diameter},
                                  1, Sampling{}));
 }

@@ -94,6 +94,40 @@ TEST_CASE("a pair set is a set, as a bitmap and as a hash table") {
   CHECK(same);
 }
 
+TEST_CASE("a batch of tries makes the edges of the same draws taken one by one") {
+  // The set of pairs is a whole bitmap, or mostly a hash table.
+  const double expected_edges = GENERATE(1e5, 100.0);
+  constexpr Node nodes = 700;
+  GrowingGraph graph;
+  graph.reset(nodes, expected_edges);
+  std::vector<Edge> edges;
+  std::set<std::pair<Node, Node>> linked;
+  const auto link = [&](Node from, Node to) {
+    if (from != to && linked.insert(std::minmax(from, to)).second) edges.push_back({from, to});
+  };
+  for (graph.add_node(); graph.nodes() < nodes;) {
+    const Node node = graph.add_node();
+    graph.link(node, node / 2);
+    link(node, node / 2);
+  }
+  const auto node_at = [&](std::uint64_t end) {
+    return end % 2 == 0 ? edges[end / 2].from : edges[end / 2].to;
+  };
+  Random random(3);
+  Random same_random(3);
+  while (edges.size() < 20'000) {
+    graph.try_pairs_by_degree(12, random);
+    const std::size_t tries = std::min<std::size_t>(12, edges.size() / 1024 + 1);
+    const std::uint64_t range = 2 * (edges.size() + tries - 1);
+    for (std::size_t tried = 0; tried < tries; ++tried) {
+      const std::uint64_t from = same_random.below(range);
+      const std::uint64_t to = same_random.below(range);
+      if (std::max(from, to) < 2 * edges.size()) link(node_at(from), node_at(to));
+    }
+  }
+  CHECK(std::ranges::equal(graph.edges(), edges));
+}
+
 TEST_CASE("unlinked pairs are drawn by the product of their degrees") {
   // Drawn singly, from the list, and in batches.
   const auto [nodes, density, count, nodes_in_a_class] = GENERATE(

@@ -8,12 +8,14 @@
 //   hubs' rows by transposing what was found then.
 // - With those rows given, no search need pass through a hub. The rest of the network falls into
 //   pieces, and a piece is dropped once all its nodes have been sources.
-// - A node is dropped once its row is full.
+// - Nodes are taken in runs of equal degree and depth, whose loops have no branch. A run is dropped
+//   once its rows are full, or as soon as the way by the node of highest degree shows that they
+//   are.
 // - Where there are no hubs, the first levels push from the few rows that have any bit.
 
 #include "graph/paths/batch_search.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 #include "graph/paths/kernels.hpp"
 #include "graph/paths/layout.hpp"
@@ -33,7 +35,7 @@ class Batch {
     own_ = own_block;
     known_ = std::min(tiles.finished(), own_);
     empty_ = bits_from(layout.size_of(own_));
-    open_nodes();
+    open_runs();
     take_first_level();
     bool pushing = start_wave();
     Distances found;
@@ -43,8 +45,9 @@ class Batch {
       if (missing == 0) break;
       found.sum += missing;
       found.longest = level + 1;
-      if (!pushing) prepare_relays(level);
+      if (!pushing && any_target_open(level + 1)) prepare_relays(level);
       std::swap(level_.before, level_.after);
+      fill_closed_runs(level + 1);
     }
     if (is_hub_batch()) tiles.finish(own_);
     return found;
@@ -53,42 +56,42 @@ class Batch {
  private:
   bool is_hub_batch() const { return own_ < layout_->hub_blocks(); }
 
-  std::span<Node> open_in(Node block) {
-    return {open_.data() + std::size_t{block} * block_size, open_counts_[block]};
-  }
-
   /// With several threads, a batch can begin before all the hubs are done.
   bool in_pieces() const { return known_ == layout_->hub_blocks(); }
+  bool is_read(const Run& run) const { return !run.lone || !in_pieces(); }
 
-  Node unread_from(Node block) const {
-    return in_pieces() ? layout_->first_lone_in(block)
-                       : block * block_size + layout_->size_of(block);
+  /// No source is further from a node than their two depths together. Such a row need not even be
+  /// written, since one level later the same holds for its neighbours.
+  bool is_surely_full(Node depth, Node level) const {
+    return depth + layout_->deepest(own_) <= level;
   }
 
-  void open_nodes() {
-    open_.resize(layout_->lists().nodes());
-    open_counts_.assign(layout_->blocks(), 0);
+  void open_runs() {
+    open_.resize(std::max<std::size_t>(open_.size(), layout_->blocks()));
+    closed_.clear();
+    deepest_target_ = 0;
     for (Node block = known_; block < layout_->blocks(); ++block) {
-      const Node first = block * block_size;
-      if (block >= own_ || !in_pieces()) {
-        open_counts_[block] = layout_->size_of(block);
-        std::iota(open_in(block).begin(), open_in(block).end(), first);
-      } else if (layout_->end_of_last_piece(block) >= own_) {
-        for (Node node = first; node < unread_from(block); ++node) {
-          if (layout_->in_last_piece(node)) open_[first + open_counts_[block]++] = node;
-        }
+      open_[block].clear();
+      if (block < own_ && in_pieces() && layout_->end_of_pieces(block) < own_) continue;
+      for (const Run& run : layout_->runs_of(block)) {
+        if (block >= own_ || is_read(run)) open_[block].push_back(&run);
       }
+      if (block >= own_) deepest_target_ = std::max(deepest_target_, layout_->deepest(block));
     }
   }
+
+  bool any_target_open(Node level) const { return !is_surely_full(deepest_target_, level); }
 
   void take_first_level() {
     const Adjacency& lists = layout_->lists();
     Row* const rows = buffer_.reserve(2 * std::size_t{lists.nodes()});
     level_ = {.lists = &lists, .before = rows, .after = rows + lists.nodes()};
-    for (Node block = 0; block < layout_->blocks(); ++block) {
-      if (block >= known_ && open_counts_[block] == 0) continue;
-      const Node first = block * block_size;
-      std::fill(rows + first, rows + unread_from(block), Row(empty_));
+    const Row empty = empty_;
+    std::fill_n(rows, known_ * block_size, empty);
+    for (Node block = known_; block < layout_->blocks(); ++block) {
+      for (const Run* run : open_[block]) {
+        if (is_read(*run)) std::fill_n(rows + run->first, run->count, empty);
+      }
     }
     for (Node bit = 0; bit < layout_->size_of(own_); ++bit) {
       const Node source = own_ * block_size + bit;
@@ -105,30 +108,55 @@ class Batch {
     return true;
   }
 
+  /// Calls `step` for the runs of a block that may still lack bits. It says if they are full now.
+  void advance(Node block, Node level, const auto& step) {
+    std::erase_if(open_[block], [&](const Run* run) {
+      if (is_surely_full(run->depth, level)) return true;
+      if (!step(*run)) return false;
+      if (is_read(*run)) closed_.push_back(run);
+      return true;
+    });
+  }
+
+  /// A run that has just become full is so in one buffer only.
+  void fill_closed_runs(Node level) {
+    for (const Run* run : closed_) {
+      if (is_surely_full(run->depth, level)) continue;
+      std::fill_n(level_.after + run->first, run->count, full_row);
+    }
+    closed_.clear();
+  }
+
   /// Returns the ordered pairs that are further apart than `level`.
   std::uint64_t pull_targets(Node level) {
-    std::uint64_t missing = 0;
+    const auto pull = kernels().pull;
+    std::uint64_t missing_pairs = 0;
     for (Node block = own_; block < layout_->blocks(); ++block) {
-      if (open_counts_[block] == 0) continue;
-      const Pulled pulled = kernels().pull(level_, open_in(block), unread_from(block));
-      open_counts_[block] = pulled.still_open;
-      missing += (block == own_ ? 1 : 2) * pulled.missing_bits;
-      const bool reached = pulled.missing_bits < layout_->size_of(block) * block_size;
+      if (open_[block].empty()) continue;
+      std::uint64_t missing = 0;
+      advance(block, level, [&](const Run& run) {
+        const Node bits = pull(level_, run, is_read(run));
+        missing += bits;
+        return bits == 0;
+      });
+      missing_pairs += (block == own_ ? 1 : 2) * missing;
+      const bool reached = missing < layout_->size_of(block) * block_size;
       if (is_hub_batch() && block > own_ && reached) {
-        tiles_->save({own_, block, level}, level_.after, open_in(block));
+        tiles_->save({own_, block, level}, level_.after, open_[block]);
       }
     }
-    return missing;
+    return missing_pairs;
   }
 
   /// The earlier blocks are not counted, but paths lead through them.
   void prepare_relays(Node level) {
     for (Node block = 0; block < known_; ++block) {
+      if (is_surely_full(layout_->deepest(block), level)) continue;
       tiles_->load({block, own_, level}, empty_, level_.after + block * block_size);
     }
+    const auto relay = kernels().relay;
     for (Node block = known_; block < own_; ++block) {
-      if (open_counts_[block] == 0) continue;
-      open_counts_[block] = kernels().relay(level_, open_in(block), unread_from(block)).still_open;
+      advance(block, level, [&](const Run& run) { return relay(level_, run); });
     }
   }
 
@@ -138,10 +166,11 @@ class Batch {
   Tiles* tiles_ = nullptr;
   Node own_ = 0;    ///< the block of the sources
   Node known_ = 0;  ///< the blocks whose rows come from tiles
+  Node deepest_target_ = 0;
   Wave wave_;
   RowBuffer buffer_;
-  std::vector<Node> open_;  ///< at the start of each block, its nodes whose rows are not full
-  std::vector<Node> open_counts_;
+  std::vector<std::vector<const Run*>> open_;  ///< of each block, those that are not yet full
+  std::vector<const Run*> closed_;             ///< at this level
 };
 
 Distances search_layout(const Layout& layout, Tiles& tiles, int threads) {
@@ -154,12 +183,12 @@ Distances search_layout(const Layout& layout, Tiles& tiles, int threads) {
 
 }  // namespace
 
-Distances search_batches(const Adjacency& network, const Visit& visit, int threads) {
+Distances search_batches(Adjacency& network, const Visit& visit, int threads) {
   thread_local Layout layout;
   thread_local Tiles tiles;
   layout.arrange(network, visit);
   const std::uint64_t pairs = std::uint64_t{network.nodes()} * (network.nodes() - 1);
-  const std::uint64_t unlinked = pairs - network.entries.size();
+  const std::uint64_t unlinked = pairs - network.ends();
   Distances found{DistanceSum{pairs} + unlinked, pairs, unlinked > 0 ? 2U : 1U};
   if (unlinked > 0) found.add(search_layout(layout, tiles, threads));
   return found;

@@ -1,178 +1,167 @@
 // For long, thin networks, where a batch would need thousands of levels. Trees are summed in closed
-// form. In the core, only junctions are sources of a plain search: a path from inside a chain of
-// degree-2 nodes leaves by one of its two ends, so the distances from those give the whole chain's.
+// form, and only junctions are searched. A path enters a chain by one of its two ends, so the chain
+// splits into a part that is nearer by its start and a part that is nearer by its end. With sums
+// tabled for each split, a node's distances to a whole chain take one look-up. Of two chains, the
+// shorter gives the nodes and the longer the table.
 
 #include "graph/paths/chain_search.hpp"
 
 #include <algorithm>
-#include <array>
-#include <ranges>
+#include <deque>
 
+#include "graph/paths/junction_search.hpp"
 #include "graph/paths/share_work.hpp"
 
 namespace netfit::graph {
 namespace {
 
-/// The core alone, numbered afresh.
-struct Core {
-  Adjacency lists;
-  std::vector<Node> weights;
-  std::vector<Node> heights;
+using Chain = Chains::Chain;
+using Member = Chains::Member;
 
-  Core(const Adjacency& network, const Trees& trees) {
-    std::vector<Node> numbers(network.nodes());
-    for (Node node = 0; node < network.nodes(); ++node) {
-      if (trees.core_degrees[node] == 0) continue;
-      numbers[node] = static_cast<Node>(weights.size());
-      weights.push_back(trees.weights[node]);
-      heights.push_back(trees.heights[node]);
+/// A chain whose nodes up to some place are reached by its start, and the rest by its end.
+struct Split {
+  static constexpr std::int32_t none = -(1 << 30);
+
+  std::uint64_t sum = 0;  ///< of the weighted steps within the chain
+  Node weight_by_start = 0;
+  Node weight_by_end = 0;
+  std::int32_t furthest_by_start = none;  ///< with the height of what hangs there
+  std::int32_t furthest_by_end = none;
+};
+
+/// Fills in a split for each place from 0 to the chain's length.
+void table_splits(const Chain& chain, std::span<const Member> members, std::span<Split> splits) {
+  Split part;
+  for (Node place = 0; place <= chain.length; ++place) {
+    if (const Node index = place - chain.first_place; index < members.size()) {
+      const auto [weight, height] = members[index];
+      part.sum += std::uint64_t{weight} * place;
+      part.weight_by_start += weight;
+      part.furthest_by_start = std::max<std::int32_t>(part.furthest_by_start, place + height);
     }
-    for (Node node = 0; node < network.nodes(); ++node) {
-      if (trees.core_degrees[node] == 0) continue;
-      for (const Node other : network[node]) {
-        if (trees.core_degrees[other] > 0) lists.entries.push_back(numbers[other]);
-      }
-      lists.starts.push_back(static_cast<std::uint32_t>(lists.entries.size()));
+    splits[place] = part;
+  }
+  part = {};
+  for (Node place = chain.length; place > 0; --place) {
+    if (const Node index = place - chain.first_place; index < members.size()) {
+      const auto [weight, height] = members[index];
+      const Node steps = chain.length - place;
+      part.sum += std::uint64_t{weight} * steps;
+      part.weight_by_end += weight;
+      part.furthest_by_end = std::max<std::int32_t>(part.furthest_by_end, steps + height);
+    }
+    splits[place - 1].sum += part.sum;
+    splits[place - 1].weight_by_end = part.weight_by_end;
+    splits[place - 1].furthest_by_end = part.furthest_by_end;
+  }
+}
+
+class Splits {
+ public:
+  explicit Splits(const Chains& core) {
+    for (const Chain& chain : core.chains()) firsts_.push_back(firsts_.back() + chain.length + 1);
+    splits_.resize(firsts_.back());
+    for (std::size_t index = 0; index < core.chains().size(); ++index) {
+      const Chain& chain = core.chains()[index];
+      table_splits(chain, core.members_of(chain), std::span(splits_).subspan(firsts_[index]));
     }
   }
 
-  /// A ring has no other junction than its node 0.
-  bool is_junction(Node node) const { return node == 0 || lists.degree(node) > 2; }
+  const Split* of_chain(std::size_t index) const { return &splits_[firsts_[index]]; }
+
+ private:
+  std::vector<std::size_t> firsts_{0};
+  std::vector<Split> splits_;
 };
 
-/// Targets that a stretch reaches alike. A target's lag is its distance from the stretch's end,
-/// less that from the start, plus the stretch's length.
-struct Lag {
-  std::uint64_t weight = 0;
-  Node furthest = 0;            ///< from the start
-  Node furthest_from_here = 0;  ///< the same, over this and all greater lags
-};
+/// Among the members of a chain that lies on a shortest cycle of `around` steps.
+Distances paths_within(std::span<const Member> members, Node around) {
+  Distances found;
+  // The earlier members from `near` on are nearer directly, and the others the long way round.
+  Node near = 0;
+  std::uint64_t near_weight = 0, near_sum = 0, far_weight = 0, far_sum = 0;
+  Node furthest_round = 0;
+  std::deque<Node> highest;  // of the near ones, by falling distance of their tops
+  for (Node place = 0; place < members.size(); ++place) {
+    const auto [weight, height] = members[place];
+    if (2 * (place - near) > around) {
+      const std::uint64_t moved = members[near].weight;
+      near_weight -= moved;
+      near_sum -= moved * (place - near);
+      far_weight += moved;
+      far_sum += moved * (around - (place - near));
+      furthest_round = std::max(furthest_round, around + near + members[near].height);
+      if (highest.front() == near++) highest.pop_front();
+    }
+    const auto to_top = [&](Node earlier) { return place - earlier + members[earlier].height; };
+    found.sum += 2 * DistanceSum{near_sum + far_sum} * weight;
+    if (!highest.empty()) found.longest = std::max(found.longest, to_top(highest.front()) + height);
+    if (near > 0) found.longest = std::max(found.longest, furthest_round - place + height);
+    while (!highest.empty() && to_top(highest.back()) <= height) highest.pop_back();
+    highest.push_back(place);
+    near_weight += weight;
+    near_sum += near_weight;
+    far_sum -= far_weight;
+  }
+  return found;
+}
 
 class ChainSearch {
  public:
-  /// From the junction, and from the chains for which it is the first end.
-  Distances search(const Core& core, Node junction) {
-    core_ = &core;
-    found_ = {};
-    visit_from(junction, from_junction_);
-    add_source(junction, from_junction_.depth);
-    for (const Node next : core.lists[junction]) {
-      if (core.is_junction(next)) continue;
-      follow_chain(junction, next);
-      const Edge last{chain_.back(), chain_[chain_.size() - 2]};
-      if (std::pair(junction, next) <= std::pair(last.from, last.to)) add_chain();
+  /// From a few chains, to themselves and to all earlier ones.
+  Distances search(const Chains& core, const Splits& splits, Node first) {
+    const std::span<const Chain> chains = core.chains();
+    const std::size_t count =
+        std::min<std::size_t>(JunctionSearch::most_chains, chains.size() - first);
+    junctions_.search(core, chains.subspan(first, count));
+    Distances found;
+    for (Node source = 0; source < count; ++source) {
+      const Chain& chain = chains[first + source];
+      const auto members = core.members_of(chain);
+      found.add(paths_within(members, chain.length + junctions_[chain.end][2 * source]));
+      if (first + source == 0) continue;
+      targets_.resize(first + source);
+      for (std::size_t index = 0; index < targets_.size(); ++index) {
+        const auto& start = junctions_[chains[index].start];
+        const auto& end = junctions_[chains[index].end];
+        targets_[index] = {splits.of_chain(index), chains[index].length, start[2 * source],
+                           start[2 * source + 1],  end[2 * source],      end[2 * source + 1]};
+      }
+      for (Node index = 0; index < members.size(); ++index) {
+        const Node place = chain.first_place + index;
+        found.add(paths_out(members[index], place, chain.length - place));
+      }
     }
-    return found_;
+    return found;
   }
 
  private:
-  using Depths = std::span<const Node>;
+  /// A chain, and how far its ends are from those of the source's chain.
+  struct Target {
+    const Split* splits;
+    Node length;
+    std::int32_t start_from_start, start_from_end, end_from_start, end_from_end;
+  };
 
-  void visit_from(Node source, Visit& visit) const {
-    visit.forget(core_->lists.nodes());
-    visit.spread(core_->lists, source);
-  }
-
-  void follow_chain(Node junction, Node next) {
-    chain_.assign({junction, next});
-    while (!core_->is_junction(chain_.back())) {
-      const std::span<const Node> both = core_->lists[chain_.back()];
-      chain_.push_back(both[0] ^ both[1] ^ chain_[chain_.size() - 2]);
-    }
-  }
-
-  void add_source(Node source, Depths depths) {
+  Distances paths_out(Member source, Node to_start, Node to_end) const {
     std::uint64_t sum = 0;
-    Node furthest = 0;
-    for (Node node = 0; node < depths.size(); ++node) {
-      sum += std::uint64_t{core_->weights[node]} * depths[node];
-      if (node != source) furthest = std::max(furthest, depths[node] + core_->heights[node]);
+    std::int32_t furthest = 0;
+    for (const Target& target : targets_) {
+      const Node start =
+          std::min(to_start + target.start_from_start, to_end + target.start_from_end);
+      const Node end = std::min(to_start + target.end_from_start, to_end + target.end_from_end);
+      const Split& split = target.splits[(end + target.length - start) / 2];
+      sum += split.sum + std::uint64_t{split.weight_by_start} * start +
+             std::uint64_t{split.weight_by_end} * end;
+      furthest =
+          std::max(furthest, std::max(split.furthest_by_start + static_cast<std::int32_t>(start),
+                                      split.furthest_by_end + static_cast<std::int32_t>(end)));
     }
-    found_.add({DistanceSum{sum} * core_->weights[source], 0, furthest + core_->heights[source]});
+    return {.sum = 2 * DistanceSum{sum} * source.weight, .longest = furthest + source.height};
   }
 
-  /// Cuts the chain into stretches that are shortest paths; there are at most three.
-  void add_chain() {
-    Depths from_start = from_junction_.depth;
-    for (std::size_t start = 0, cut = 0; start + 1 < chain_.size(); ++cut) {
-      std::size_t end = start + 1;
-      while (end + 1 < chain_.size() && from_start[chain_[end + 1]] == end + 1 - start) ++end;
-      Visit& from_end = from_cuts_[cut % 2];
-      visit_from(chain_[end], from_end);
-      add_stretch(std::span(chain_).subspan(start, end - start + 1), from_start, from_end.depth);
-      if (end + 1 < chain_.size()) add_source(chain_[end], from_end.depth);
-      from_start = from_end.depth;
-      start = end;
-    }
-  }
-
-  /// From the inner nodes of a shortest path, to every node.
-  void add_stretch(std::span<const Node> path, Depths from_start, Depths from_end) {
-    const auto length = static_cast<Node>(path.size() - 1);
-    if (length < 2) return;
-    const std::span<const Node> inner = path.subspan(1, length - 1);
-    lags_.assign(2 * std::size_t{length} + 1, {});
-    is_inner_.resize(from_start.size());
-    for (const Node node : inner) is_inner_[node] = 1;
-    std::uint64_t sum_from_start = 0;
-    for (Node node = 0; node < from_start.size(); ++node) {
-      if (is_inner_[node] != 0) continue;
-      Lag& lag = lags_[from_end[node] + length - from_start[node]];
-      lag.weight += core_->weights[node];
-      lag.furthest = std::max(lag.furthest, from_start[node] + core_->heights[node]);
-      sum_from_start += std::uint64_t{core_->weights[node]} * from_start[node];
-    }
-    for (const Node node : inner) is_inner_[node] = 0;
-    add_paths_out(inner, sum_from_start);
-    add_paths_within(inner);
-  }
-
-  /// From `place` steps along, a target lies min(place, lag - place) further than from the start.
-  void add_paths_out(std::span<const Node> inner, std::uint64_t sum_from_start) {
-    Lag by_start;
-    for (Lag& lag : std::views::reverse(lags_)) {
-      by_start.weight += lag.weight;
-      by_start.furthest = std::max(by_start.furthest, lag.furthest);
-      lag.furthest_from_here = by_start.furthest;
-    }
-    Lag by_end;
-    std::uint64_t lag_sum = 0;
-    for (Node place = 1; place <= inner.size(); ++place) {
-      for (const Node lag : {2 * place - 2, 2 * place - 1}) {
-        by_start.weight -= lags_[lag].weight;
-        by_end.weight += lags_[lag].weight;
-        by_end.furthest = std::max(by_end.furthest, lags_[lag].furthest + lag);
-        lag_sum += lags_[lag].weight * lag;
-      }
-      const Node source = inner[place - 1];
-      const std::uint64_t sum =
-          sum_from_start + by_start.weight * place + lag_sum - by_end.weight * place;
-      const Node furthest =
-          std::max(lags_[2 * place].furthest_from_here + place, by_end.furthest - place);
-      found_.add({DistanceSum{sum} * core_->weights[source], 0, furthest + core_->heights[source]});
-    }
-  }
-
-  void add_paths_within(std::span<const Node> inner) {
-    std::uint64_t weight_behind = core_->weights[inner[0]];
-    std::uint64_t sum = 0;
-    Node furthest = core_->heights[inner[0]];
-    for (const Node node : inner.subspan(1)) {
-      sum += weight_behind;
-      ++furthest;
-      found_.add({2 * DistanceSum{sum} * core_->weights[node], 0, furthest + core_->heights[node]});
-      weight_behind += core_->weights[node];
-      furthest = std::max(furthest, core_->heights[node]);
-    }
-  }
-
-  const Core* core_ = nullptr;
-  Distances found_;
-  Visit from_junction_;
-  std::array<Visit, 2> from_cuts_;
-  std::vector<Node> chain_;
-  std::vector<Lag> lags_;
-  std::vector<std::uint8_t> is_inner_;
+  JunctionSearch junctions_;
+  std::vector<Target> targets_;
 };
 
 }  // namespace
@@ -180,10 +169,14 @@ class ChainSearch {
 Distances search_chains(const Adjacency& network, const Trees& trees, int threads) {
   Distances found = trees.own;
   found.pairs = std::uint64_t{network.nodes()} * (network.nodes() - 1);
-  const Core core(network, trees);
-  found.add(share_work(core.lists.nodes(), threads, [&](Node node) {
+  if (trees.core_nodes == 1) return found;
+  const Chains core(network, trees);
+  const Splits splits(core);
+  const auto groups =
+      static_cast<Node>((core.chains().size() - 1) / JunctionSearch::most_chains + 1);
+  found.add(share_work(groups, threads, [&](Node group) {
     thread_local ChainSearch search;
-    return core.is_junction(node) ? search.search(core, node) : Distances{};
+    return search.search(core, splits, group * JunctionSearch::most_chains);
   }));
   return found;
 }

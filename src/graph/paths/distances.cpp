@@ -18,22 +18,15 @@
 namespace netfit::graph {
 namespace {
 
-/// A plain search takes about this many times as long over an edge as a batch's level does.
-constexpr double plain_step_cost = 2.5;
-
 /// A network's lists, and a search of them from the node of highest degree.
 struct Survey {
   Adjacency lists;
   Visit visit;
 
   void take(NetworkView network) {
-    list_neighbours(network, lists);
-    Node root = 0;
-    for (Node node = 1; node < network.nodes; ++node) {
-      if (lists.degree(node) > lists.degree(root)) root = node;
-    }
-    visit.forget(network.nodes);
-    visit.spread(lists, root);
+    list_by_degree(network, lists);
+    visit.forget(lists);
+    visit.spread(lists, 0);
   }
 };
 
@@ -44,29 +37,43 @@ struct PathRequest {
   std::optional<Sampling> sampling;
 };
 
-/// The times that a plain search would follow an edge.
-double chain_steps(const Survey& survey, const Trees& trees) {
-  const double core_nodes = trees.core_nodes;
-  const double cycles =
-      static_cast<double>(survey.lists.entries.size()) / 2 - survey.lists.nodes() + 1;
-  // At most two junctions and three chains come with each independent cycle.
-  return std::min(core_nodes, 4 * cycles) * (3 * core_nodes + 2 * cycles);
+// Costs are in steps of a batch: one node or one end of an edge, at one level.
+
+double cost_of_chains(const Adjacency& lists, const Trees& trees) {
+  const double cycles = static_cast<double>(lists.ends()) / 2 - lists.nodes() + 1;
+  const auto junctions = std::ranges::count_if(trees.core_degrees, [](Node k) { return k > 2; });
+  const double chains = cycles + static_cast<double>(junctions);
+  return chains * (1.5 * trees.core_nodes + 25 * chains);
 }
 
-Distances measure_connected(const Survey& survey, PathRequest& request) {
-  constexpr Node least_nodes_for_a_source = 4;
-  const auto& [lists, visit] = survey;
+double cost_of_levels(const Adjacency& lists, double levels) {
+  return levels * (lists.nodes() + static_cast<double>(lists.ends()));
+}
+
+/// A step costs more than a batch's, but no search does more than a plain one from each source.
+double cost_of_sample(const Survey& survey, Node sources) {
+  const Node levels = std::min(survey.visit.deepest(), sample_batch_size);
+  return 4 * std::ceil(static_cast<double>(sources) / sample_batch_size) *
+         cost_of_levels(survey.lists, levels);
+}
+
+/// A search from a sample takes about as long as exact ones from this many times its sources.
+bool is_worth_sampling(Node nodes, Node sources) {
+  constexpr std::uint64_t nodes_for_a_source = 8;
+  return nodes > nodes_for_a_source * std::max(sources, sample_batch_size);
+}
+
+Distances measure_connected(Survey& survey, PathRequest& request) {
+  auto& [lists, visit] = survey;
   if (request.method == Method::batches) return search_batches(lists, visit, request.threads);
   thread_local Trees trees;
   trees.peel(lists);
   const bool sampled =
-      request.sampling && lists.nodes() / least_nodes_for_a_source > request.sampling->sources;
-  const double sources = sampled ? request.sampling->sources : lists.nodes();
-  const double batches = std::ceil(sources / (sampled ? sample_batch_size : block_size));
-  const double levels = visit.depth[visit.order.back()];
-  const double level_steps = lists.nodes() + static_cast<double>(lists.entries.size());
-  if (request.method == Method::chains ||
-      plain_step_cost * chain_steps(survey, trees) < batches * levels * level_steps) {
+      request.sampling && is_worth_sampling(lists.nodes(), request.sampling->sources);
+  const double batches = std::ceil(static_cast<double>(lists.nodes()) / block_size);
+  const double other_cost = sampled ? cost_of_sample(survey, request.sampling->sources)
+                                    : batches * cost_of_levels(lists, visit.deepest());
+  if (request.method == Method::chains || cost_of_chains(lists, trees) < other_cost) {
     return search_chains(lists, trees, request.threads);
   }
   if (sampled) return estimate_from_sample(lists, visit, *request.sampling, request.threads);
@@ -94,7 +101,7 @@ Distances measure_components(Survey& whole, PathRequest& request) {
   Survey part;
   std::vector<Node> numbers(whole.lists.nodes());
   std::vector<Edge> edges;
-  whole.visit.forget(whole.lists.nodes());
+  whole.visit.forget(whole.lists);
   for (Node root = 0; root < whole.lists.nodes(); ++root) {
     if (whole.visit.depth[root] != Visit::unseen || whole.lists.degree(root) == 0) continue;
     whole.visit.spread(whole.lists, root);

@@ -39,8 +39,7 @@ HWY_INLINE Vector count_bits(Vector bits) {
 constexpr const char* name = HWY_TARGET == HWY_AVX3   ? "AVX-512"
                              : HWY_TARGET == HWY_AVX2 ? "AVX2"
                                                       : "portable";
-constexpr Kernels compiled{name,         pull<true>, pull<false>, push,
-                           count_common, transpose,  search_small};
+constexpr Kernels compiled{name, pull, relay, push, count_common, transpose, search_small};
 
 }  // namespace netfit::graph::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -63,11 +62,12 @@ inline bool has_avx512() {
 
 std::vector<const Kernels*> runnable_kernels() {
   std::vector<const Kernels*> runnable;
-#if HWY_TARGETS & HWY_AVX3 & ~HWY_STATIC_TARGET
-  if (has_avx512()) runnable.push_back(&N_AVX3::compiled);
-#endif
 #if HWY_TARGETS & HWY_AVX2 & ~HWY_STATIC_TARGET
   if (has_avx2()) runnable.push_back(&N_AVX2::compiled);
+#endif
+    // The searches wait for memory, and AVX-512 was measured as no faster than AVX2.
+#if HWY_TARGETS & HWY_AVX3 & ~HWY_STATIC_TARGET
+  if (has_avx512()) runnable.push_back(&N_AVX3::compiled);
 #endif
   runnable.push_back(&HWY_STATIC_DISPATCH(compiled));
   return runnable;

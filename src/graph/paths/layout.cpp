@@ -1,8 +1,7 @@
 #include "graph/paths/layout.hpp"
 
+#include <numeric>
 #include <ranges>
-
-#include "graph/paths/kernels.hpp"
 
 namespace netfit::graph {
 namespace {
@@ -12,33 +11,28 @@ constexpr std::size_t tile_budget_bytes = std::size_t{512} << 20;
 
 /// Near this degree, pulling a row costs as much as saving and transposing it. It rises as the
 /// tiles outgrow the cache.
-Node least_hub_degree(Node block) { return 8 + 2 * block; }
+Node least_hub_degree(Node block) { return 12 + 4 * block; }
 
 constexpr Node no_piece = ~Node{0};
 constexpr Node among_hubs = no_piece - 1;
 
 }  // namespace
 
-void Layout::arrange(const Adjacency& network, const Visit& visit) {
-  choose_hubs(network, 2 * visit.depth[visit.order.back()]);
+void Layout::arrange(Adjacency& network, const Visit& visit) {
+  choose_hubs(network, 2 * visit.deepest());
   find_pieces(network, visit);
   place_pieces(visit);
-  sort_within_blocks();
+  sort_within_blocks(visit);
+  find_runs(network, visit);
   renumber(network);
 }
 
 void Layout::choose_hubs(const Adjacency& network, Node most_levels) {
   const Node nodes = network.nodes();
-  degrees_.resize(nodes);
-  for (Node node = 0; node < nodes; ++node) degrees_[node] = network.degree(node);
-  rank_by_degree(degrees_, numbers_);
-  by_degree_.resize(nodes);
-  for (Node node = 0; node < nodes; ++node) by_degree_[numbers_[node]] = node;
-
   const std::size_t affordable_blocks = tile_budget_bytes / sizeof(Row) / nodes / most_levels;
   hubs_ = 0;
   while (hub_blocks() < affordable_blocks && hubs_ + block_size < nodes &&
-         degrees_[by_degree_[hubs_ + block_size / 2]] >= least_hub_degree(hub_blocks())) {
+         network.degree(hubs_ + block_size / 2) >= least_hub_degree(hub_blocks())) {
     hubs_ += block_size;
   }
 }
@@ -46,7 +40,7 @@ void Layout::choose_hubs(const Adjacency& network, Node most_levels) {
 /// Numbers the pieces from the one that reaches furthest from the root.
 void Layout::find_pieces(const Adjacency& network, const Visit& visit) {
   piece_of_.assign(network.nodes(), no_piece);
-  for (Node hub = 0; hub < hubs_; ++hub) piece_of_[by_degree_[hub]] = among_hubs;
+  std::fill_n(piece_of_.begin(), hubs_, among_hubs);
   pieces_.clear();
   const auto join = [&](Node node) {
     if (piece_of_[node] != no_piece) return;
@@ -75,7 +69,9 @@ void Layout::place_pieces(const Visit& visit) {
       placed += piece.size;
     }
   }
-  order_ = by_degree_;
+  order_.resize(piece_of_.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  numbers_ = order_;
   for (const Node node : visit.order) {
     if (piece_of_[node] == among_hubs) continue;
     numbers_[node] = pieces_[piece_of_[node]].end++;
@@ -83,33 +79,64 @@ void Layout::place_pieces(const Visit& visit) {
   }
 }
 
-/// Runs of equal degree let the processor predict where each list ends.
-void Layout::sort_within_blocks() {
+/// By depth and then by degree, with the lone nodes last, so that runs are long.
+void Layout::sort_within_blocks(const Visit& visit) {
   const auto nodes = static_cast<Node>(order_.size());
   blocks_.clear();
   for (Node first = 0; first < nodes; first += block_size) {
     const Node last = std::min(first + block_size, nodes) - 1;
     blocks_.push_back({.last_piece = piece_of_[order_[last]], .next_number = first});
   }
-  for (const bool lone : {false, true}) {
-    for (Block& block : blocks_) block.first_lone = block.next_number;
-    for (const Node node : by_degree_) {
-      const Node piece = piece_of_[node];
-      if ((piece != among_hubs && pieces_[piece].size == 1) != lone) continue;
-      numbers_[node] = blocks_[numbers_[node] / block_size].next_number++;
-      order_[numbers_[node]] = node;
-    }
+  const auto key_of = [&](Node old) {
+    return visit.depth[old] + (is_lone(old) ? visit.deepest() + 1 : 0);
+  };
+  std::vector<Node> places(2 * (std::size_t{visit.deepest()} + 1));
+  for (Node old = hubs_; old < nodes; ++old) ++places[key_of(old)];
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), Node{0});
+  by_depth_.resize(nodes - hubs_);
+  for (Node old = hubs_; old < nodes; ++old) by_depth_[places[key_of(old)]++] = old;
+  for (const Node old : by_depth_) {
+    numbers_[old] = blocks_[numbers_[old] / block_size].next_number++;
+    order_[numbers_[old]] = old;
   }
 }
 
-void Layout::renumber(const Adjacency& network) {
-  lists_.starts.resize(network.starts.size());
-  lists_.entries.resize(network.entries.size() + lookahead);
-  Node* next = lists_.entries.data();
+void Layout::find_runs(const Adjacency& network, const Visit& visit) {
+  runs_.clear();
   for (Node node = 0; node < order_.size(); ++node) {
-    for (const Node neighbour : network[order_[node]]) *next++ = numbers_[neighbour] * row_words;
-    lists_.starts[node + 1] = static_cast<std::uint32_t>(next - lists_.entries.data());
+    const Node old = order_[node];
+    const Run own{.first = node,
+                  .degree = std::min(network.degree(old), Run::long_list),
+                  .depth = visit.depth[old],
+                  .lone = is_lone(old)};
+    Block& block = blocks_[node / block_size];
+    if (block.runs == 0) block.first_run = static_cast<Node>(runs_.size());
+    if (block.runs == 0 || own.degree != runs_.back().degree || own.depth != runs_.back().depth ||
+        own.lone != runs_.back().lone) {
+      runs_.push_back(own);
+      ++block.runs;
+      block.deepest = std::max(block.deepest, own.depth);
+    }
+    ++runs_.back().count;
   }
+}
+
+/// The hubs keep their numbers, so their long lists stay where they are.
+void Layout::renumber(Adjacency& network) {
+  const std::uint32_t hub_ends = network.starts[hubs_];
+  const auto offset_of = [&](Node old) { return numbers_[old] * row_words; };
+  moved_.starts.assign(1, hub_ends);
+  make_room(moved_.entries, network.ends() - hub_ends);
+  auto next = moved_.entries.begin();
+  for (const Node old : std::span(order_).subspan(hubs_)) {
+    next = std::ranges::transform(network[old], next, offset_of).out;
+    moved_.starts.push_back(moved_.starts.back() + network.degree(old));
+  }
+  const auto hub_entries = std::span(network.entries).first(hub_ends);
+  std::ranges::transform(hub_entries, hub_entries.begin(), offset_of);
+  std::copy(moved_.entries.begin(), next, network.entries.begin() + hub_ends);
+  std::ranges::copy(moved_.starts, network.starts.begin() + hubs_);
+  lists_ = &network;
 }
 
 }  // namespace netfit::graph

@@ -12,25 +12,27 @@ namespace netfit::graph {
 /// after another, the pieces into which it falls without them.
 class Layout {
  public:
-  /// `visit` is a search of the whole of `network`.
-  void arrange(const Adjacency& network, const Visit& visit);
+  /// Renumbers `network` in place. Its nodes must be in the order of falling degree, and `visit` a
+  /// search of the whole of it.
+  void arrange(Adjacency& network, const Visit& visit);
 
   /// An entry is where the neighbour's row starts: its number times `row_words`.
-  const Adjacency& lists() const { return lists_; }
+  const Adjacency& lists() const { return *lists_; }
   Node blocks() const { return static_cast<Node>(blocks_.size()); }
   Node hub_blocks() const { return hubs_ / block_size; }
   Node size_of(Node block) const {
-    return std::min(block_size, lists_.nodes() - block * block_size);
+    return std::min(block_size, lists_->nodes() - block * block_size);
   }
 
-  /// A block ends in the nodes that are pieces by themselves, with only hubs for neighbours.
-  Node first_lone_in(Node block) const { return blocks_[block].first_lone; }
-  /// Only the last piece of a block can go on in later ones. This is the block in which it ends.
-  Node end_of_last_piece(Node block) const {
-    return (pieces_[blocks_[block].last_piece].end - 1) / block_size;
+  std::span<const Run> runs() const { return runs_; }
+  std::span<const Run> runs_of(Node block) const {
+    return runs().subspan(blocks_[block].first_run, blocks_[block].runs);
   }
-  bool in_last_piece(Node node) const {
-    return piece_of_[order_[node]] == blocks_[node / block_size].last_piece;
+  /// The greatest depth in a block.
+  Node deepest(Node block) const { return blocks_[block].deepest; }
+  /// The last block that holds a part of any piece of this one.
+  Node end_of_pieces(Node block) const {
+    return (pieces_[blocks_[block].last_piece].end - 1) / block_size;
   }
 
  private:
@@ -40,26 +42,31 @@ class Layout {
   };
   struct Block {
     Node last_piece = 0;
-    Node first_lone = 0;
     Node next_number = 0;
+    Node first_run = 0;
+    Node runs = 0;
+    Node deepest = 0;
   };
 
   void choose_hubs(const Adjacency& network, Node most_levels);
   void find_pieces(const Adjacency& network, const Visit& visit);
   void place_pieces(const Visit& visit);
-  void sort_within_blocks();
-  void renumber(const Adjacency& network);
+  void sort_within_blocks(const Visit& visit);
+  bool is_lone(Node old) const { return old >= hubs_ && pieces_[piece_of_[old]].size == 1; }
+  void find_runs(const Adjacency& network, const Visit& visit);
+  void renumber(Adjacency& network);
 
-  Adjacency lists_;
+  const Adjacency* lists_ = nullptr;
   Node hubs_ = 0;
   std::vector<Piece> pieces_;
   std::vector<Block> blocks_;
+  std::vector<Run> runs_;
+  Adjacency moved_;  ///< the lists of the other nodes, on their way to their new places
   // These hold old numbers.
   std::vector<Node> order_;
-  std::vector<Node> by_degree_;
+  std::vector<Node> by_depth_;
   std::vector<Node> stack_;
   // These are indexed by old numbers.
-  std::vector<Node> degrees_;
   std::vector<Node> piece_of_;
   std::vector<Node> numbers_;
 };

@@ -1,5 +1,9 @@
 // Part of kernels.cpp, which includes it once for each instruction set.
 
+HWY_INLINE bool all_bits_set(Vector bits) {
+  return hn::AllTrue(Words(), hn::Eq(bits, hn::Set(Words(), ~Word{0})));
+}
+
 /// A row held in registers.
 class Union {
  public:
@@ -19,11 +23,12 @@ class Union {
     }
   }
 
-  HWY_INLINE bool is_full() const {
+  HWY_INLINE Vector common_bits() const {
     Vector common = parts_[0];
     for (std::size_t part = 1; part < count; ++part) common = hn::And(common, parts_[part]);
-    return hn::AllTrue(Words(), hn::Eq(common, hn::Set(Words(), ~Word{0})));
+    return common;
   }
+  HWY_INLINE bool is_full() const { return all_bits_set(common_bits()); }
 
   /// A carry-save adder: `ones` keeps the odd bits, and `twos` counts the rest, lane by lane.
   HWY_INLINE void count_into(Vector& ones, Vector& twos) const {
@@ -46,84 +51,62 @@ class Union {
   Vector parts_[count];
 };
 
-template <bool counting>
-class Puller {
- public:
-  HWY_INLINE Puller(const Level& level, std::span<Node> open, Node unread_from)
-      : starts_(level.lists->starts.data()),
-        offsets_(level.lists->entries.data()),
-        before_(level.before->words.data()),
-        after_(level.after),
-        unread_from_(unread_from),
-        next_(open.data()),
-        end_(open.data() + open.size()),
-        kept_(open.data()),
-        ones_(hn::Zero(Words())),
-        twos_(ones_) {}
+/// Stops early once the union is full.
+HWY_INLINE Union unite_long_list(const Word* rows, const Node* offset, Node size) {
+  constexpr Node rows_between_checks = 8;
+  Union found(rows + *offset++);
+  for (--size; size >= rows_between_checks; size -= rows_between_checks) {
+    for (Node index = 0; index < rows_between_checks; ++index) found.add(rows + *offset++);
+    if (found.is_full()) return found;
+  }
+  for (; size > 0; --size) found.add(rows + *offset++);
+  return found;
+}
 
-  HWY_INLINE Pulled pull_all() {
-    const Node* const first = next_;
-    while (next_ != end_) {
-      pull_run<2>();
-      pull_run<3>();
-      pull_run<4>();
-      pull_run<any_degree>();
+/// Hands each node of a run its union. The loop over a short list unrolls.
+template <Node degree = 1>
+HWY_INLINE void unite_run(const Level& level, const Run& run, const auto& take) {
+  const Word* const rows = level.before->words.data();
+  const Node* const starts = level.lists->starts.data() + run.first;
+  const Node* offset = level.lists->entries.data() + *starts;
+  Row* const first = level.after + run.first;
+  if constexpr (degree == Run::long_list) {
+    for (Node index = 0, count = run.count; index < count; ++index) {
+      const Node size = starts[index + 1] - starts[index];
+      take(unite_long_list(rows, offset, size), first[index]);
+      offset += size;
     }
-    const Vector bits = hn::Add(count_bits(ones_), hn::Add(twos_, twos_));
-    const Word missing = (end_ - first) * block_size - hn::GetLane(hn::SumOfLanes(Words(), bits));
-    return {static_cast<Node>(kept_ - first), static_cast<Node>(missing)};
-  }
-
- private:
-  static constexpr Node any_degree = 0;
-
-  /// Most nodes have few neighbours, and their loops unroll.
-  template <Node degree>
-  HWY_INLINE void pull_run() {
-    for (; next_ != end_; ++next_) {
-      const std::size_t node = *next_;
-      const Node size = starts_[node + 1] - starts_[node];
-      if (degree == any_degree ? size >= 2 && size <= 4 : size != degree) return;
-      const Union found = unite(offsets_ + starts_[node], degree == any_degree ? size : degree);
-      if (node < unread_from_) found.store(after_[node]);
-      if constexpr (counting) found.count_into(ones_, twos_);
-      *kept_ = static_cast<Node>(node);
-      kept_ += found.is_full() ? 0 : 1;
+  } else if (run.degree == degree) {
+    for (Row *row = first, *end = first + run.count; row != end; ++row, offset += degree) {
+      Union found(rows + offset[0]);
+      for (Node index = 1; index < degree; ++index) found.add(rows + offset[index]);
+      for (Node index = 0; index < degree; ++index)
+        __builtin_prefetch(rows + offset[index + lookahead]);
+      take(found, *row);
     }
+  } else {
+    unite_run<degree + 1>(level, run, take);
   }
+}
 
-  /// Stops early once the union is full.
-  HWY_INLINE Union unite(const Node* offset, Node size) const {
-    constexpr Node rows_between_checks = 8;
-    Union found(row_at(offset++));
-    for (--size; size >= rows_between_checks; size -= rows_between_checks) {
-      for (Node index = 0; index < rows_between_checks; ++index) found.add(row_at(offset++));
-      if (found.is_full()) return found;
-    }
-    for (; size > 0; --size) found.add(row_at(offset++));
-    return found;
-  }
+[[gnu::flatten]] Node pull(const Level& level, const Run& run, bool stored) {
+  Vector ones = hn::Zero(Words());
+  Vector twos = ones;
+  unite_run(level, run, [&](const Union& found, Row& row) {
+    if (stored) found.store(row);
+    found.count_into(ones, twos);
+  });
+  const Vector bits = hn::Add(count_bits(ones), hn::Add(twos, twos));
+  return run.count * block_size - static_cast<Node>(hn::GetLane(hn::SumOfLanes(Words(), bits)));
+}
 
-  HWY_INLINE const Word* row_at(const Node* offset) const {
-    __builtin_prefetch(before_ + offset[lookahead]);
-    return before_ + *offset;
-  }
-
-  const Node* starts_;
-  const Node* offsets_;
-  const Word* before_;
-  Row* after_;
-  std::size_t unread_from_;
-  const Node* next_;
-  const Node* end_;
-  Node* kept_;
-  Vector ones_;
-  Vector twos_;
-};
-
-template <bool counting>
-Pulled pull(const Level& level, std::span<Node> open, Node unread_from) {
-  return Puller<counting>(level, open, unread_from).pull_all();
+[[gnu::flatten]] bool relay(const Level& level, const Run& run) {
+  Vector common = hn::Set(Words(), ~Word{0});
+  unite_run(level, run, [&](const Union& found, Row& row) {
+    found.store(row);
+    common = hn::And(common, found.common_bits());
+  });
+  return all_bits_set(common);
 }
 
 void push(const Level& level, std::span<const Node> nodes) {

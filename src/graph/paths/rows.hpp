@@ -20,6 +20,14 @@ struct alignas(64) Row {
   std::array<std::uint64_t, row_words> words;
 
   constexpr void set(Node bit) { words[bit / word_bits] |= std::uint64_t{1} << bit % word_bits; }
+  constexpr bool has(Node bit) const {
+    return (words[bit / word_bits] >> bit % word_bits & 1) != 0;
+  }
+  constexpr void clear_from(Node bit) {
+    for (Node word = bit / word_bits, kept = bit % word_bits; word < row_words; ++word, kept = 0) {
+      words[word] &= (std::uint64_t{1} << kept) - 1;
+    }
+  }
 };
 
 /// The bits from `first` on.
@@ -28,6 +36,19 @@ constexpr Row bits_from(Node first) {
   for (Node bit = first; bit < block_size; ++bit) row.set(bit);
   return row;
 }
+
+inline constexpr Row full_row = bits_from(0);
+
+/// Consecutive nodes of a block that are alike, so that one tight loop serves them all.
+struct Run {
+  static constexpr Node long_list = 7;
+
+  Node first = 0;
+  Node count = 0;
+  Node degree = 0;    ///< or `long_list`, for any from that on
+  Node depth = 0;     ///< the distance from the node of highest degree
+  bool lone = false;  ///< with only hubs for neighbours
+};
 
 /// Uninitialised rows. They are read at random, so large buffers ask for huge pages.
 class RowBuffer {

@@ -12,14 +12,20 @@
 #include <bit>
 #include <numeric>
 
-#include "core/huge_pages.hpp"
-
 namespace netfit::graph {
 namespace {
 
 using SourceBits = std::uint64_t __attribute__((vector_size(sample_batch_size / 8)));
 
 bool any_source(SourceBits bits) { return (bits[0] | bits[1]) != 0; }
+
+/// Without a popcount instruction in the baseline, std::popcount would be a call for each word.
+std::uint64_t count_sources(SourceBits bits) {
+  bits -= bits >> 1 & 0x5555555555555555;
+  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+  bits = (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
+  return (bits[0] + bits[1]) * 0x0101010101010101 >> 56;
+}
 
 SourceBits bit_of_source(std::size_t source) {
   SourceBits bits{};
@@ -33,13 +39,10 @@ struct Arrivals {
   std::vector<SourceBits> bits;
   Node count = 0;
 
-  void make_room(Node most) {
+  void clear(Node most) {
     count = 0;
-    if (nodes.size() > most) return;
-    reserve_in_huge_pages(nodes, std::size_t{most} + 1);
-    reserve_in_huge_pages(bits, std::size_t{most} + 1);
-    nodes.resize(std::size_t{most} + 1);
-    bits.resize(nodes.size());
+    make_room(nodes, std::size_t{most} + 1);
+    make_room(bits, std::size_t{most} + 1);
   }
 };
 
@@ -51,7 +54,7 @@ class SampleSearch {
     SampleSums sums;
     std::uint64_t missing = std::uint64_t{network.nodes()} * sources.size();
     for (Node level = 0; missing > 0; ++level) {
-      step();
+      step(level);
       for (std::size_t source = 0; source < sources.size(); ++source) {
         if (delays_[source] == level) arrive(sources[source], bit_of_source(source));
       }
@@ -67,32 +70,33 @@ class SampleSearch {
   void prepare(const Adjacency& network, const Visit& visit, std::span<const Node> sources,
                std::size_t sample_size) {
     network_ = &network;
-    Node deepest = 0;
-    for (const Node source : sources) deepest = std::max(deepest, visit.depth[source]);
+    depths_ = visit.depth;
+    deepest_ = 0;
+    for (const Node source : sources) deepest_ = std::max(deepest_, visit.depth[source]);
     delays_.clear();
     SourceBits spare = ~SourceBits{};
     for (const Node source : sources) {
       spare ^= bit_of_source(delays_.size());
-      delays_.push_back(deepest - visit.depth[source]);
+      delays_.push_back(deepest_ - visit.depth[source]);
     }
     reserve_in_huge_pages(reached_, network.nodes());
     reached_.assign(network.nodes(), spare);
     sample_reached_.assign(sample_size, spare);
     open_.resize(network.nodes());
     std::iota(open_.begin(), open_.end(), 0);
-    places_.resize(network.nodes());
-    last_.make_room(network.nodes());
-    next_.make_room(network.nodes());
-    open_ends_ = network.entries.size();
+    make_room(places_, network.nodes());
+    last_.clear(network.nodes());
+    next_.clear(network.nodes());
+    open_ends_ = network.ends();
     last_ends_ = 0;
   }
 
-  void step() {
-    constexpr std::uint64_t pulls_for_a_push = 4;
+  void step(Node level) {
+    constexpr std::uint64_t pulls_for_a_push = 16;
     if (last_ends_ * pulls_for_a_push < open_ends_) {
       push();
     } else {
-      pull();
+      pull(level);
     }
   }
 
@@ -119,27 +123,27 @@ class SampleSearch {
   /// Stops early once the union is full.
   SourceBits unite(SourceBits bits, std::span<const Node> list) const {
     constexpr std::size_t rows_between_checks = 8;
-    constexpr std::size_t entries_ahead = 32;
-    const Node* const last = &network_->entries.back();
     const SourceBits* const reached = reached_.data();
     for (; list.size() > rows_between_checks; list = list.subspan(rows_between_checks)) {
       for (const Node node : list.first<rows_between_checks>()) bits |= reached[node];
       if (!any_source(~bits)) return bits;
     }
     for (const Node& node : list) {
-      __builtin_prefetch(reached + (&node)[std::min<std::size_t>(entries_ahead, last - &node)]);
+      __builtin_prefetch(reached + (&node)[lookahead]);
       bits |= reached[node];
     }
     return bits;
   }
 
-  void pull() {
+  void pull(Node level) {
     std::size_t kept = 0;
     Node count = 0;
     for (const Node node : open_) {
       const SourceBits before = reached_[node];
       if (!any_source(~before)) continue;
-      const SourceBits after = unite(before, (*network_)[node]);
+      // By now every wave has had the time to come by way of the central node.
+      const bool surely_full = deepest_ + depths_[node] <= level;
+      const SourceBits after = surely_full ? ~SourceBits{} : unite(before, (*network_)[node]);
       places_[node] = count;
       next_.nodes[count] = node;
       next_.bits[count] = after ^ before;
@@ -162,7 +166,7 @@ class SampleSearch {
       const Node node = last_.nodes[index];
       const SourceBits bits = last_.bits[index];
       const Node degree = network_->degree(node);
-      gained += std::popcount(bits[0]) + std::popcount(bits[1]);
+      gained += count_sources(bits);
       ends += degree;
       closed_ends += any_source(~(reached_[node] |= bits)) ? 0 : degree;
     }
@@ -191,6 +195,8 @@ class SampleSearch {
   }
 
   const Adjacency* network_ = nullptr;
+  std::span<const Node> depths_;
+  Node deepest_ = 0;  ///< of the sources
   std::vector<Node> delays_;
   std::vector<SourceBits> reached_;  ///< a short batch's spare bits count as reached
   std::vector<SourceBits> sample_reached_;

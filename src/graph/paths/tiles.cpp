@@ -1,23 +1,18 @@
 #include "graph/paths/tiles.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "graph/paths/kernels.hpp"
 
 namespace netfit::graph {
 namespace {
 
-constexpr Row full_row = bits_from(0);
-
-void transpose_tile(const Row* tile, Row* to) {
+void transpose_tile(const Row* next, std::span<const Run* const> runs, Row* to) {
   std::array<const Row*, block_size> rows;
   rows.fill(&full_row);
-  const Row* next = tile + 1;
-  for (Node word = 0; word < row_words; ++word) {
-    for (std::uint64_t open = tile->words[word]; open != 0; open &= open - 1) {
-      rows[word * word_bits + std::countr_zero(open)] = next++;
-    }
+  for (const Run* run : runs) {
+    for (const Row*& row : std::span(rows).subspan(run->first % block_size, run->count))
+      row = next++;
   }
   kernels().transpose(rows.data(), to);
 }
@@ -43,17 +38,16 @@ Row* Tiles::new_rows(std::size_t count) {
   return pages_[page].reserve(page_rows) + first % page_rows;
 }
 
-void Tiles::save(Place place, const Row* rows, std::span<const Node> open) {
+void Tiles::save(Place place, const Row* rows, std::span<const Run* const> open) {
   History& history = histories_[std::size_t{place.hub_block} * blocks_ + place.block];
   history.first_full_level = place.level;
   if (open.empty()) return;
-  Row* const tile = new_rows(1 + open.size());
-  *tile = {};
-  for (std::size_t index = 0; index < open.size(); ++index) {
-    tile->set(open[index] % block_size);
-    tile[1 + index] = rows[open[index]];
-  }
-  history.tiles.push_back(tile);
+  std::size_t count = 0;
+  for (const Run* run : open) count += run->count;
+  Row* const tile = new_rows(count);
+  history.tiles.push_back({tile, {open.begin(), open.end()}});
+  Row* next = tile;
+  for (const Run* run : open) next = std::copy_n(rows + run->first, run->count, next);
 }
 
 void Tiles::finish(Node hub_block) {
@@ -64,13 +58,15 @@ void Tiles::finish(Node hub_block) {
 
 void Tiles::load(Place place, const Row& empty, Row* hub_rows) const {
   const History& history = histories_[std::size_t{place.hub_block} * blocks_ + place.block];
-  // One level after a row is full, so are its neighbours', and nothing reads it again.
-  if (place.level > history.first_full_level) return;
-  const std::size_t levels_to_go = history.first_full_level - place.level;
+  // Two levels fill both of a batch's buffers.
+  if (place.level > history.first_full_level + 1) return;
+  const std::size_t levels_to_go =
+      history.first_full_level - std::min(place.level, history.first_full_level);
   if (levels_to_go == 0 || levels_to_go > history.tiles.size()) {
     std::fill_n(hub_rows, block_size, levels_to_go == 0 ? full_row : empty);
   } else {
-    transpose_tile(history.tiles[history.tiles.size() - levels_to_go], hub_rows);
+    const Tile& tile = history.tiles[history.tiles.size() - levels_to_go];
+    transpose_tile(tile.rows, tile.runs, hub_rows);
   }
 }
 

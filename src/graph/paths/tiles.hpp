@@ -22,8 +22,8 @@ class Tiles {
   void clear(Node hub_blocks, Node blocks);
 
   /// Call for each level in turn, from the first at which the block's rows have any bit. Only the
-  /// `open` nodes' rows are read. The others are full, and the level with none open is the last.
-  void save(Place place, const Row* rows, std::span<const Node> open);
+  /// `open` runs' rows are read. The others are full, and the level with none open is the last.
+  void save(Place place, const Row* rows, std::span<const Run* const> open);
   void finish(Node hub_block);
 
   /// Batches may load from this many of the first hub blocks.
@@ -32,10 +32,13 @@ class Tiles {
   void load(Place place, const Row& empty, Row* hub_rows) const;
 
  private:
-  /// A tile is a row with a bit for each open node, followed by those nodes' rows.
+  struct Tile {
+    const Row* rows;  ///< of the runs, end to end
+    std::vector<const Run*> runs;
+  };
   struct History {
     Node first_full_level = 0;
-    std::vector<const Row*> tiles;  ///< of the levels just before it
+    std::vector<Tile> tiles;  ///< of the levels just before it
   };
 
   Row* new_rows(std::size_t count);

@@ -34,11 +34,32 @@ HWY_INLINE void exchange_group(const Row* const* from, Row* to) {
 
 /// Of eight rows that lie a band apart.
 HWY_INLINE void transpose_words(const Row* from, Row* to) {
+#if HWY_TARGET == HWY_AVX2
+  // The compiler's own shuffles for the plain loops take three times the instructions.
+  const Words tag;
+  for (std::size_t square = 0; square < row_words; square += lanes) {
+    for (std::size_t band = 0; band < row_words; band += lanes) {
+      const auto in = [&](std::size_t row) {
+        return hn::Load(tag, &from[(band + row) * group_size].words[square]);
+      };
+      const auto out = [&](std::size_t row) { return &to[(square + row) * word_bits].words[band]; };
+      const Vector even[] = {hn::InterleaveLower(tag, in(0), in(1)),
+                             hn::InterleaveLower(tag, in(2), in(3))};
+      const Vector odd[] = {hn::InterleaveUpper(tag, in(0), in(1)),
+                            hn::InterleaveUpper(tag, in(2), in(3))};
+      hn::Store(hn::ConcatLowerLower(tag, even[1], even[0]), tag, out(0));
+      hn::Store(hn::ConcatLowerLower(tag, odd[1], odd[0]), tag, out(1));
+      hn::Store(hn::ConcatUpperUpper(tag, even[1], even[0]), tag, out(2));
+      hn::Store(hn::ConcatUpperUpper(tag, odd[1], odd[0]), tag, out(3));
+    }
+  }
+#else
   for (std::size_t square = 0; square < row_words; ++square) {
     for (std::size_t band = 0; band < row_words; ++band) {
       to[square * word_bits].words[band] = from[band * group_size].words[square];
     }
   }
+#endif
 }
 
 // Each pass takes whole cache lines, since a tile alone fills the first-level cache.

@@ -15,7 +15,7 @@ void Wave::start(const Layout& layout, Node own_block) {
 
 bool Wave::is_thin() const {
   constexpr std::size_t pulls_for_a_push = 8;
-  return reached_ends_ * pulls_for_a_push < layout_->lists().starts.back();
+  return reached_ends_ * pulls_for_a_push < layout_->lists().ends();
 }
 
 std::uint64_t Wave::push(const Level& level) {
