@@ -35,7 +35,7 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 endif()
 
-foreach(module core graph models data loss store study engine sweep fit report cli)
+foreach(module core graph models data problem store study engine evaluate results methods report runner cli)
   add_subdirectory(src/${module})
 endforeach()
 include(cmake/install.cmake)

@@ -19,7 +19,7 @@ netfit_bench(growth netfit_models PkgConfig::igraph)
 netfit_bench(scale netfit_engine)
 
 # Sweeps
-netfit_bench(checkpoints netfit_sweep)
+netfit_bench(checkpoints netfit_runner)
 
 # Store
 netfit_bench(store netfit_store)

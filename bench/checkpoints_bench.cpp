@@ -6,15 +6,10 @@
 
 #include "engine/engine.hpp"
 #include "row.hpp"
-#include "sweep/job.hpp"
-#include "sweep/sweep.hpp"
+#include "runner/runner.hpp"
 
 namespace netfit::bench {
 namespace {
-
-engine::Evaluator evaluator_for(const std::string& job) {
-  return sweep::make_evaluator(sweep::study_of(job));
-}
 
 /// The run adds results between its other work, so that part is timed on a copy.
 double seconds_to_add(const store::Store& results, const std::filesystem::path& folder) {
@@ -28,7 +23,8 @@ void measure_checkpoints(engine::Master& master, const std::filesystem::path& sc
   const auto study = study::load(NETFIT_SOURCE_DIR "/sweeps/hybrid.yaml");
   auto store = store::Store::open_to_write(scratch / "run");
   store.set_manifest(study::to_manifest(study));
-  const auto run = sweep::make_run(study, store);
+  const auto run = std::make_unique<runner::StudyRun>(study, store, methods::method_for(study),
+                                                      runner::Observer{}.note);
   double saving = 0;
   const auto save = [&] {
     saving += best_seconds(1, [&] { store.commit({.done = run->progress().done}); });
@@ -53,7 +49,7 @@ int main(int, char** argv) {
   using namespace netfit;
   // Beside the program, since the system's temporary folder may be in memory.
   const std::filesystem::path scratch = argv[0] + std::to_string(getpid());
-  const ExitStatus status = engine::launch("", bench::evaluator_for, [&](engine::Master& master) {
+  const ExitStatus status = engine::launch("", runner::workers_of(), [&](engine::Master& master) {
     bench::measure_checkpoints(master, scratch);
     return ExitStatus::done;
   });

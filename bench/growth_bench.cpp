@@ -5,8 +5,8 @@
 #include <array>
 #include <cmath>
 
-#include "models/citations.hpp"
-#include "models/words.hpp"
+#include "models/citations/solution.hpp"
+#include "models/words/growth_model.hpp"
 #include "row.hpp"
 
 namespace netfit::bench {
@@ -39,7 +39,7 @@ Row against_igraph() {
   // Every network is kept, so that each one is grown in fresh memory.
   std::vector<std::vector<graph::Edge>> ours;
   row.value = best_seconds(3, [&] {
-    ours.push_back(word_network(models::model_named("dm"), values, Random(ours.size()), nodes));
+    ours.push_back(models::model_named("dm")->network(values, Random(ours.size()), nodes).edges);
   });
   std::vector<igraph_t> theirs;
   row.baseline_value = best_seconds(3, [&] {
@@ -61,7 +61,7 @@ struct Growing {
 };
 
 Row time_for_each_edge(const Growing& growing) {
-  const models::Model& model = models::model_named(growing.model);
+  const auto& model = dynamic_cast<const models::GrowthModel&>(*models::model_named(growing.model));
   const std::array wanted{graph::Observable::edges};
   std::vector<graph::Measurements> curve;
   double edges = 0;
@@ -69,7 +69,7 @@ Row time_for_each_edge(const Growing& growing) {
     edges = 0;
     for (int replicate = 0; replicate < growing.networks; ++replicate) {
       const Random random = point_stream(1, growing.values, replicate);
-      word_curve_into(curve, model, growing.values, random, {{&growing.size, 1}, wanted});
+      model.measure(growing.values, random, {{&growing.size, 1}, wanted}, curve);
       edges += curve[0].values[0];
     }
   });
@@ -79,12 +79,11 @@ Row time_for_each_edge(const Growing& growing) {
                               model.describe(growing.values), growing.size, edges),
           .value = 1e9 * seconds / growing.networks / edges,
           .unit = "ns an edge",
-          .agree = std::abs(edges / expected_edges(model, growing.values, growing.size) - 1) < 0.1};
+          .agree = std::abs(edges / model.rule.cost(growing.values, growing.size).edges - 1) < 0.1};
 }
 
 /// Over the ranges of the hep-th fit.
 Row time_for_each_point(const char* name, double lowest_gamma, double highest_gamma, int points) {
-  const models::Model& model = models::model_named("live-dead");
   const std::vector<std::int64_t> bounds{0,  1,   2,   3,   4,   7,   10,   16,   26,  40,
                                          64, 100, 159, 252, 399, 631, 1000, 1585, 2512};
   models::BinnedPapers papers;
@@ -96,13 +95,15 @@ Row time_for_each_point(const char* name, double lowest_gamma, double highest_ga
               100 * random.uniform(),
               lowest_gamma + (highest_gamma - lowest_gamma) * random.uniform()};
     // Moments that come with bins are derived from this sum rule, so it tests only the others.
-    const models::Moments alone = solve_moments(model, values);
+    const models::Moments alone = solve_moments(models::live_dead_rates(values));
     const double given = values[1] * alone.live_fraction * (alone.mean_live + values[0]);
-    const models::Moments moments = solve_bins_and_moments(model, values, bounds, papers);
+    const models::Moments moments =
+        solve_bins_and_moments(models::live_dead_rates(values), bounds, papers);
     agree &= std::abs(given / alone.mean - 1) < 1e-10 && std::abs(given / moments.mean - 1) < 1e-10;
   }
   const double seconds = best_seconds(3, [&] {
-    for (const auto& values : drawn) solve_bins_and_moments(model, values, bounds, papers);
+    for (const auto& values : drawn)
+      solve_bins_and_moments(models::live_dead_rates(values), bounds, papers);
   });
   return {.name = name,
           .work = fmt::format("live-dead in the bins of hep-th with its moments, gamma {} to {}",

@@ -16,7 +16,7 @@
 #include "data/text/word_network.hpp"
 #include "graph/paths/rows.hpp"
 #include "igraph_network.hpp"
-#include "models/words.hpp"
+#include "models/words/growth_model.hpp"
 #include "row.hpp"
 
 namespace netfit::bench {
@@ -34,13 +34,13 @@ struct Network {
 
 Network grown(std::string_view name, const Settings& settings, graph::Node nodes = 10'000,
               std::uint64_t replicate = 0) {
-  const models::Model& model = models::model_named(name);
+  const models::Model& model = *models::model_named(name);
   std::vector<double> values;
   for (const models::Parameter& parameter : model.parameters) {
     const auto setting = settings.find(parameter.name);
     values.push_back(setting != settings.end() ? setting->second : parameter.fallback.value());
   }
-  return {nodes, models::word_network(model, values, point_stream(1, values, replicate), nodes)};
+  return {nodes, model.network(values, point_stream(1, values, replicate), nodes).edges};
 }
 
 /// Near the best fit to Ulysses.

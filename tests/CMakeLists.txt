@@ -14,7 +14,7 @@ target_compile_options(test_support PUBLIC -O0)
 add_custom_target(unit_tests)
 
 # One program for each module, from the folder of the same name.
-foreach(module core graph models data loss store study engine sweep fit report cli)
+foreach(module core graph models data problem store study engine evaluate results methods report runner cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(test_${module} ${sources})

@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-netfit_module(cli USES core graph models data loss study store engine sweep fit report
+netfit_module(cli USES core graph models data problem study store engine evaluate results methods report runner
               LIBRARIES CLI11::CLI11)
 # CLI11 is slow to optimise, and the commands only hand their arguments on.
 target_compile_options(netfit_cli PRIVATE -O0)
@@ -12,13 +12,13 @@ function(note_library name module variable)
 endfunction()
 note_library(Boost engine Boost_VERSION)
 note_library(CLI11 cli CLI11_VERSION)
-note_library(Eigen fit Eigen3_VERSION)
+note_library(Eigen methods Eigen3_VERSION)
 note_library(fmt core fmt_VERSION)
 note_library(HDF5 store HDF5_VERSION)
 note_library(Highway graph hwy_VERSION)
 note_library(ICU data ICU_VERSION)
 note_library(libxml2 data LIBXML2_VERSION_STRING)
-note_library(NLopt fit NLopt_VERSION)
+note_library(NLopt methods NLopt_VERSION)
 note_library(yaml-cpp store yaml-cpp_VERSION)
 note_library(zlib data ZLIB_VERSION_STRING)
 set_source_files_properties(version.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON

@@ -6,13 +6,13 @@
 #include "cli/studies.hpp"
 #include "core/csv_writer.hpp"
 #include "core/suggest.hpp"
+#include "runner/stored_run.hpp"
 #include "store/results_file.hpp"
 
 namespace netfit::cli {
-namespace exporting {
 namespace {
 
-struct Arguments {
+struct ExportArguments {
   std::string folder;
   std::optional<std::string> table;
 };
@@ -48,11 +48,11 @@ std::string caveat(const store::Store& store, const std::filesystem::path& folde
   return "the run is unfinished; this is what it has so far";
 }
 
-void export_stored(store::Store& store, const std::filesystem::path& folder,
+void export_stored(const store::Store& store, const std::filesystem::path& folder,
                    const std::string& table) {
-  const study::Study study = stored_study(store, folder);
-  const auto run = make_study_run(study, store);
-  const store::Outputs outputs = run->outputs();
+  const study::Study study = runner::stored_study(store, folder);
+  const auto method = methods::method_for(study);
+  const methods::Results outputs = runner::stored_results(*method, study, store);
   std::vector<std::string> names;
   names.reserve(outputs.tables.size());
   for (const auto& named : outputs.tables) names.push_back(named.name);
@@ -89,10 +89,9 @@ ExitStatus export_table(const std::filesystem::path& folder, const std::string& 
 }
 
 }  // namespace
-}  // namespace exporting
 
 void add_export(CLI::App& root) {
-  const auto arguments = std::make_shared<exporting::Arguments>();
+  const auto arguments = std::make_shared<ExportArguments>();
   CLI::App& command =
       add_command(root, "export", "Print a table of a finished or unfinished run as CSV",
                   "netfit export results/hybrid > summary.csv\n"
@@ -103,8 +102,7 @@ void add_export(CLI::App& root) {
                   "summary (the default), replicates, degrees, residuals and so on")
       ->type_name("NAME");
   set_action(command, [arguments] {
-    return exporting::export_table(run_folder(arguments->folder),
-                                   arguments->table.value_or("summary"));
+    return export_table(run_folder(arguments->folder), arguments->table.value_or("summary"));
   });
 }
 

@@ -1,21 +1,12 @@
-#include "cli/grow.hpp"
-
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <charconv>
-#include <cstdio>
-#include <cstring>
-
-#include "cli/commands.hpp"
-#include "core/numbers.hpp"
+#include "cli/model_point.hpp"
+#include "cli/studies.hpp"
 #include "core/sizes.hpp"
-#include "models/citations.hpp"
-#include "models/words.hpp"
+#include "models/edge_list.hpp"
 #include "report/plots.hpp"
 
 namespace netfit::cli {
-namespace modelling {
 namespace {
 
 struct GrowArguments {
@@ -23,87 +14,72 @@ struct GrowArguments {
   Option size, replicate, from, draw;
 };
 
-/// Numbers between spaces with no header, which is what igraph's and NetworkX's readers take.
-template <class Item>
-void print_lines(const std::vector<Item>& items, const auto& numbers_of) {
-  constexpr std::size_t chunk_bytes = 1 << 16;
-  std::string text;
-  for (const Item& item : items) {
-    for (const std::uint32_t number : numbers_of(item)) {
-      char digits[10];
-      text.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
-      text += ' ';
-    }
-    text.back() = '\n';
-    if (text.size() < chunk_bytes && &item != &items.back()) continue;
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
-      throw Failure(fmt::format("cannot write the edges: {}", std::strerror(errno)));
-    }
-    text.clear();
-  }
-}
+/// A point that a sweep used, or the best point of a fit.
+struct RunPoint {
+  Point point;
+  std::int64_t largest_size = 0;
+  std::int64_t replicates = most_replicates;  ///< that the run grew, where its study says
+};
 
-void print_network(const Point& point, std::int64_t size, std::int64_t replicate) {
-  const Random random = point.stream(replicate);
-  if (point.model->family == models::Family::words) {
-    print_lines(word_network(*point.model, point.values, random, size), [](graph::Edge edge) {
-      return std::array{edge.from, edge.to};
-    });
-  } else {
-    print_lines(citation_network(*point.model, point.values, random, size),
-                [](models::Citation link) {
-                  return std::array{link.citing, link.cited, link.citing};
-                });
-  }
-}
-
-void draw_grown(const Point& point, std::int64_t size, std::int64_t replicate,
-                const std::string& file) {
-  report::check_drawing_file(file);
-  require_count("with --draw, --size", std::to_string(size), 2, report::most_nodes_drawn);
-  const Random random = point.stream(replicate);
-  std::vector<graph::Edge> edges;
-  if (point.model->family == models::Family::words) {
-    edges = word_network(*point.model, point.values, random, size);
-  } else {
-    for (const auto link : citation_network(*point.model, point.values, random, size)) {
-      edges.push_back({link.citing, link.cited});
+/// `given` may name the model, and picks among the run's points.
+RunPoint run_point(const std::filesystem::path& folder, const PointArguments& given) {
+  const auto store = store::Store::open_to_read(folder);
+  show_notes(store.warnings());
+  const study::Study study = runner::stored_study(store, folder);
+  std::span<const std::string> words = given.words;
+  if (!words.empty() && words.front().find('=') == std::string::npos) {
+    if (models::model_named(words.front()) != study.model) {
+      throw InputError(
+          fmt::format("that run is of {}; leave out {}", study.model->name, words.front()));
     }
+    words = words.subspan(1);
   }
-  report::draw_network({static_cast<graph::Node>(size), edges}, {}, file);
+  const runner::Settings settings = parse_settings(*study.model, words);
+  if (study.fit && !store.published()) {
+    throw InputError("that fit has no result yet; finish it with " + resume_command({folder}));
+  }
+  RunPoint run{{methods::setup_of(study)}, study.at.empty() ? 0 : std::llround(study.at.back())};
+  if (study.model->random) run.point.values = runner::point_of_run(study, folder, settings);
+  if (!study.replicates.empty()) run.replicates = std::ranges::max(study.replicates);
+  given.apply_options(run.point);
+  if (run.point.setup.seed != study.seed) {
+    throw InputError(fmt::format("that run used the seed {}; leave out --seed", study.seed));
+  }
+  return run;
 }
 
 ExitStatus grow(const GrowArguments& given) {
   const RunPoint run =
-      given.from ? point_of_run(*given.from, given.point) : RunPoint{given.point.point()};
-  require_networks(*run.point.model);
+      given.from ? run_point(run_folder(*given.from), given.point) : RunPoint{given.point.point()};
+  const auto& [setup, values] = run.point;
   if (!given.size && !given.from) throw InputError("give the number of nodes, as in --size 1000");
   const std::int64_t size =
       given.size ? require_count("--size", *given.size, 2, largest_size) : run.largest_size;
   const std::int64_t replicate =
       given.replicate ? require_count("--replicate", *given.replicate, 0, run.replicates - 1) : 0;
-  if (const auto cause = run.point.refusal(size)) throw InputError(*cause);
-  if (given.draw) draw_grown(run.point, size, replicate, *given.draw);
-  print_network(run.point, size, replicate);
+  if (const auto cause = setup.model->refusal(values, static_cast<double>(size), setup.max_edges)) {
+    throw InputError(*cause + " (here --max-edges)");
+  }
+  if (given.draw) {
+    report::check_drawing_file(*given.draw);
+    require_count("with --draw, --size", std::to_string(size), 2, report::most_nodes_drawn);
+  }
+  const models::Network network =
+      setup.model->network(values, point_stream(setup.seed, values, replicate), size);
+  if (given.draw)
+    report::draw_network({static_cast<graph::Node>(size), network.edges}, {}, *given.draw);
+  print_edge_list(network, stdout);
   return ExitStatus::done;
 }
 
 }  // namespace
-
-void require_networks(const models::Model& model) {
-  if (model.stochastic) return;
-  throw InputError(fmt::format("{} is a formula and has no networks; grow {} instead", model.name,
-                               model.family == models::Family::words ? "dm" : "live-dead-sim"));
-}
-
-}  // namespace modelling
 
 void add_grow(CLI::App& root) {
   CLI::App& command =
       add_command(root, "grow", "Print one network of a model as an edge list",
                   "netfit grow hybrid c0=0.05 alpha=1 mu=0.075 --size 1000 > edges.txt\n"
                   "netfit grow --from results/scan c0=0.05 --size 1000 --replicate 3");
-  const auto given = std::make_shared<modelling::GrowArguments>();
+  const auto given = std::make_shared<GrowArguments>();
   given->point.add_to(command);
   command.add_option("--size", given->size, "The number of nodes (with --from, the run's largest)")
       ->type_name("N");
@@ -115,7 +91,7 @@ void add_grow(CLI::App& root) {
       ->type_name("DIR");
   command.add_option("--draw", given->draw, "Also draw it, as .svg, .pdf, .png or .gv")
       ->type_name("FILE");
-  set_action(command, [given] { return modelling::grow(*given); });
+  set_action(command, [given] { return grow(*given); });
 }
 
 }  // namespace netfit::cli

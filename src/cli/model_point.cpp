@@ -4,13 +4,9 @@
 
 #include "core/numbers.hpp"
 
-namespace netfit::cli::modelling {
+namespace netfit::cli {
 
-std::optional<std::string> Point::refusal(std::int64_t size) const {
-  const auto cause = models::refusal(*model, values, size, max_edges);
-  if (!cause) return std::nullopt;
-  return *cause + " (here --max-edges)";
-}
+using runner::Settings;
 
 void PointArguments::add_to(CLI::App& command) {
   command.add_option("point", words, "A model and its parameters; `netfit models` lists them")
@@ -27,18 +23,18 @@ Point PointArguments::point() const {
   if (words.empty() || words.front().find('=') != std::string::npos) {
     throw InputError("name a model first; `netfit models` lists them");
   }
-  Point point{.model = &models::model_named(words.front())};
-  const Settings settings = parse_settings(*point.model, std::span(words).subspan(1));
+  Point point{{models::model_named(words.front())}};
+  const Settings settings = parse_settings(*point.setup.model, std::span(words).subspan(1));
   std::string missing;
   for (std::size_t i = 0; i < settings.size(); ++i) {
-    const auto& parameter = point.model->parameters[i];
+    const auto& parameter = point.setup.model->parameters[i];
     const auto value = settings[i] ? settings[i] : parameter.fallback;
     if (!value) missing += fmt::format(" {}=VALUE", parameter.name);
     point.values.push_back(value.value_or(not_a_number));
   }
   if (!missing.empty()) {
-    throw InputError(
-        fmt::format("{0} also needs{1}; see `netfit models {0}`", point.model->name, missing));
+    throw InputError(fmt::format("{0} also needs{1}; see `netfit models {0}`",
+                                 point.setup.model->name, missing));
   }
   apply_options(point);
   return point;
@@ -46,8 +42,8 @@ Point PointArguments::point() const {
 
 void PointArguments::apply_options(Point& point) const {
   constexpr std::int64_t largest = std::int64_t{1} << 53;
-  if (seed) point.seed = require_count("--seed", *seed, 0, largest);
-  if (max_edges) point.max_edges = require_count("--max-edges", *max_edges, 1, largest);
+  if (seed) point.setup.seed = require_count("--seed", *seed, 0, largest);
+  if (max_edges) point.setup.max_edges = require_count("--max-edges", *max_edges, 1, largest);
 }
 
 Settings parse_settings(const models::Model& model, std::span<const std::string> words) {
@@ -74,4 +70,4 @@ Settings parse_settings(const models::Model& model, std::span<const std::string>
   return settings;
 }
 
-}  // namespace netfit::cli::modelling
+}  // namespace netfit::cli

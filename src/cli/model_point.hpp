@@ -7,25 +7,17 @@
 #include <vector>
 
 #include "cli/commands.hpp"
-#include "models/model.hpp"
+#include "runner/stored_run.hpp"
 
 /// What `eval` and `grow` share.
-namespace netfit::cli::modelling {
-
-/// For each of a model's parameters, the value given on the command line.
-using Settings = std::vector<std::optional<double>>;
+namespace netfit::cli {
 
 inline constexpr std::int64_t most_replicates = 1'000'000'000;
 
 /// A model at one point, with all that fixes its networks.
 struct Point {
-  const models::Model* model = nullptr;
-  std::vector<double> values;
-  std::uint64_t seed = 1;
-  std::int64_t max_edges = models::default_max_edges;
-
-  Random stream(std::int64_t replicate) const { return point_stream(seed, values, replicate); }
-  std::optional<std::string> refusal(std::int64_t size) const;
+  evaluate::Setup setup;
+  Numbers values;
 };
 
 /// `MODEL NAME=VALUE...`, `--seed` and `--max-edges`.
@@ -41,6 +33,6 @@ struct PointArguments {
 };
 
 /// Reads `NAME=VALUE` words. Throws InputError.
-Settings parse_settings(const models::Model& model, std::span<const std::string> words);
+runner::Settings parse_settings(const models::Model& model, std::span<const std::string> words);
 
-}  // namespace netfit::cli::modelling
+}  // namespace netfit::cli

@@ -6,21 +6,16 @@
 #include "models/model.hpp"
 
 namespace netfit::cli {
-namespace listing_models {
 namespace {
 
-struct Arguments {
+struct ModelsArguments {
   std::optional<std::string> model;
   bool csv = false;
 };
 
-const char* family_of(const models::Model& model) {
-  return model.family == models::Family::words ? "words" : "citations";
-}
-
 void print_model(const models::Model& model) {
-  fmt::print("{} ({}, {})\n  {}\n", model.name, family_of(model),
-             model.stochastic ? "simulated" : "analytic", model.summary);
+  fmt::print("{} ({}, {})\n  {}\n", model.name, model.subject,
+             model.random ? "simulated" : "analytic", model.summary);
   for (const auto& parameter : model.parameters) {
     const std::string greek = parameter.greek.empty() ? "" : " (" + parameter.greek + ')';
     const std::string fallback =
@@ -33,7 +28,7 @@ void print_model(const models::Model& model) {
 void add_rows(Table& table, const models::Model& model) {
   for (const auto& parameter : model.parameters) {
     table.add_text("model", model.name);
-    table.add_text("family", family_of(model));
+    table.add_text("family", model.subject);
     table.add_text("parameter", parameter.name);
     table.add_text("range", parameter.rule());
     table.add_number("default", parameter.fallback.value_or(not_a_number));
@@ -41,33 +36,32 @@ void add_rows(Table& table, const models::Model& model) {
   }
 }
 
-ExitStatus list(const Arguments& given) {
-  const std::span chosen =
-      given.model ? std::span(&models::model_named(*given.model), 1) : models::all_models();
+ExitStatus list_models(const ModelsArguments& given) {
+  const auto chosen =
+      given.model ? std::vector{models::model_named(*given.model)} : models::catalogue();
   Table table;
-  for (const models::Model& model : chosen) {
+  for (const models::ModelPointer& model : chosen) {
     if (given.csv) {
-      add_rows(table, model);
+      add_rows(table, *model);
       continue;
     }
-    if (&model != chosen.data()) fmt::print("\n");
-    print_model(model);
+    if (model != chosen.front()) fmt::print("\n");
+    print_model(*model);
   }
   if (given.csv) print_csv(table);
   return ExitStatus::done;
 }
 
 }  // namespace
-}  // namespace listing_models
 
 void add_models(CLI::App& root) {
   CLI::App& command =
       add_command(root, "models", "List the models with their parameters, ranges and defaults",
                   "netfit models\nnetfit models hybrid");
-  const auto given = std::make_shared<listing_models::Arguments>();
+  const auto given = std::make_shared<ModelsArguments>();
   command.add_option("model", given->model, "Only this model")->type_name("MODEL");
   command.add_flag("--csv", given->csv, "As a table, with a row for each parameter");
-  set_action(command, [given] { return listing_models::list(*given); });
+  set_action(command, [given] { return list_models(*given); });
 }
 
 }  // namespace netfit::cli

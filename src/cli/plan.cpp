@@ -4,12 +4,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/studies.hpp"
-#include "fit/fit.hpp"
-#include "sweep/points.hpp"
-#include "sweep/sweep.hpp"
+#include "methods/method.hpp"
 
 namespace netfit::cli {
-namespace planning {
 namespace {
 
 std::string readable_bytes(double bytes) {
@@ -29,10 +26,10 @@ std::string readable_time(double seconds) {
 }
 
 void print_plan(const study::Study& study) {
-  const sweep::Estimate estimate = study.fit ? fit::estimate(study) : sweep::estimate(study);
+  const methods::Estimate estimate = methods::method_for(study)->estimate();
   fmt::print("{}: a valid {} of {}\n", study.name, study.fit ? "fit" : "sweep", study.model->name);
-  if (!study.fit) fmt::print("  points:    {}\n", sweep::Points(study).size());
-  fmt::print("  tasks:     {}{:.0f}\n", study.fit ? "about " : "", estimate.tasks);
+  if (estimate.points > 0) fmt::print("  points:    {:.0f}\n", estimate.points);
+  fmt::print("  tasks:     {}{:.0f}\n", estimate.points > 0 ? "" : "about ", estimate.tasks);
   fmt::print("  core time: {}\n", readable_time(estimate.core_seconds));
   fmt::print("  memory:    {} for the master, and {} for each computing thread\n",
              readable_bytes(estimate.master_bytes), readable_bytes(estimate.worker_bytes));
@@ -41,7 +38,6 @@ void print_plan(const study::Study& study) {
 }
 
 }  // namespace
-}  // namespace planning
 
 void add_plan(CLI::App& root) {
   const auto studies = std::make_shared<StudyFiles>();
@@ -50,7 +46,7 @@ void add_plan(CLI::App& root) {
                   "netfit plan sweeps/hybrid.yaml --set replicates=1000");
   studies->add_to(plan);
   set_action(plan, [studies] {
-    for (const auto& study : studies->load()) planning::print_plan(study);
+    for (const auto& study : studies->load()) print_plan(study);
     return ExitStatus::done;
   });
 }

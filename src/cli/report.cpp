@@ -7,14 +7,14 @@
 #include "cli/studies.hpp"
 
 namespace netfit::cli {
-namespace report_command {
+namespace {
 
-struct Options {
+struct ReportArguments {
   std::vector<std::string> folders;
   std::optional<std::string> out, page;
 };
 
-ExitStatus run(const Options& options) {
+ExitStatus write_report(const ReportArguments& options) {
   if (options.folders.empty() != options.page.has_value()) {
     throw InputError("name the folders of one or more runs, or else a --page; see --help");
   }
@@ -34,10 +34,10 @@ ExitStatus run(const Options& options) {
   return ExitStatus::done;
 }
 
-}  // namespace report_command
+}  // namespace
 
 void add_report(CLI::App& root) {
-  auto options = std::make_shared<report_command::Options>();
+  auto options = std::make_shared<ReportArguments>();
   CLI::App& command =
       add_command(root, "report", "Write report.html and its figures; compare several runs",
                   "netfit report results/hep-th\n"
@@ -49,7 +49,7 @@ void add_report(CLI::App& root) {
       ->type_name("DIR");
   command.add_option("--page", options->page, "Draw the page that this YAML file describes")
       ->type_name("FILE");
-  set_action(command, [options] { return report_command::run(*options); });
+  set_action(command, [options] { return write_report(*options); });
 }
 
 }  // namespace netfit::cli

@@ -1,22 +1,20 @@
 // The commands `run` and `resume`. Every rank parses the command line; rank 0 alone does the rest.
-#include "cli/campaign.hpp"
 #include "cli/commands.hpp"
 #include "cli/destination.hpp"
+#include "cli/findings.hpp"
+#include "cli/progress_line.hpp"
 #include "cli/studies.hpp"
 #include "core/build_info.hpp"
+#include "core/complain.hpp"
 #include "core/durations.hpp"
-#include "core/numbers.hpp"
-#include "fit/fit.hpp"
-#include "sweep/job.hpp"
-#include "sweep/sweep.hpp"
+#include "report/report.hpp"
 
 namespace netfit::cli {
-namespace running {
 namespace {
 
 constexpr std::int64_t most_threads = 4096;
 
-struct Arguments {
+struct RunArguments {
   StudyFiles studies;
   std::vector<std::string> checkpoints;
   Destination destination;
@@ -24,7 +22,7 @@ struct Arguments {
   bool no_report = false;
 };
 
-void add_engine_options(CLI::App& command, Arguments& arguments) {
+void add_engine_options(CLI::App& command, RunArguments& arguments) {
   command
       .add_option("--threads", arguments.threads,
                   "Computing threads of each rank (default: 1 under a launcher, else all cores)")
@@ -36,7 +34,7 @@ void add_engine_options(CLI::App& command, Arguments& arguments) {
   command.add_flag("--no-report", arguments.no_report, "Do not write report.html at the end");
 }
 
-engine::Options engine_options(const Arguments& arguments) {
+engine::Options engine_options(const RunArguments& arguments) {
   engine::Options options;
   if (arguments.threads) {
     options.threads =
@@ -48,51 +46,84 @@ engine::Options engine_options(const Arguments& arguments) {
   return options;
 }
 
-void add_studies(const Arguments& arguments, Campaign& campaign) {
+void add_studies(const RunArguments& arguments, runner::Runner& runner) {
   arguments.destination.check(arguments.studies.files.size());
   for (auto& study : arguments.studies.load()) {
     const auto folder = arguments.destination.folder_of(study.name);
-    campaign.add(folder, std::move(study));
+    runner.add(folder, std::move(study));
   }
+  for (const auto& checkpoint : arguments.checkpoints)
+    runner.add(run_folder(checkpoint), std::nullopt);
 }
 
-engine::Evaluator evaluator_for(const std::string& job) {
-  const auto study = std::make_shared<const study::Study>(sweep::study_of(job));
-  const auto evaluate = study->fit ? fit::make_evaluator(*study) : sweep::make_evaluator(*study);
-  return [study, evaluate](Row task, std::vector<double>& result) { evaluate(task, result); };
+/// Never throws: the other studies must go on although nobody reads this any more.
+void show_findings(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
 }
 
-ExitStatus launch(const Arguments& arguments) {
-  return engine::launch(build_id(), evaluator_for, [&](engine::Master& master) {
-    const engine::Options options = engine_options(arguments);
-    Campaign campaign;
-    add_studies(arguments, campaign);
-    for (const auto& checkpoint : arguments.checkpoints) {
-      campaign.add(run_folder(checkpoint), std::nullopt);
+runner::Ending run_studies(const RunArguments& arguments, engine::Master& master) {
+  const engine::Options options = engine_options(arguments);
+  ProgressLine line;
+  runner::Runner runner({[&](const std::string& text) { line.note(text); },
+                         [&](const engine::RunProgress& progress) { line.show(progress); },
+                         [&](const runner::Finding& finding) {
+                           line.erase();
+                           show_findings(finding_text(finding));
+                         },
+                         engine::stop_signalled});
+  add_studies(arguments, runner);
+  return runner.run(master, options);
+}
+
+/// After the run, so that drawing keeps no worker waiting. False if a stop cut it short.
+bool write_reports(const std::vector<runner::Finding>& findings) {
+  for (const runner::Finding& finding : findings) {
+    if (engine::stop_signalled()) break;
+    std::fputs(report::report_after_run(finding.folder).c_str(), stderr);
+    // A stop may have ended gnuplot too, so the next run must draw the page again.
+    std::error_code absent;
+    if (engine::stop_signalled()) remove(finding.folder / "report.html", absent);
+  }
+  if (!engine::stop_signalled()) return true;
+  note("the results are complete; for the remaining reports, give the same command again");
+  return false;
+}
+
+ExitStatus launch(const RunArguments& arguments) {
+  return engine::launch(build_id(), runner::workers_of(), [&](engine::Master& master) {
+    const auto [findings, stopped, unfinished] = run_studies(arguments, master);
+    if (stopped) {
+      return complain(
+          ExitStatus::stopped,
+          unfinished.empty()
+              ? "stopping before any work began; to continue, give the same command again"
+              : "the finished work is saved; to continue, give the same command again, or\n  " +
+                    resume_command(unfinished));
     }
-    const ExitStatus status = campaign.run(master, options);
-    if (status == ExitStatus::stopped || arguments.no_report) return status;
-    return campaign.write_reports() ? status : ExitStatus::stopped;
+    show_findings(comparison_text(findings));
+    if (!arguments.no_report && !write_reports(findings)) return ExitStatus::stopped;
+    return std::ranges::all_of(findings, &runner::Finding::complete) ? ExitStatus::done
+                                                                     : ExitStatus::incomplete;
   });
 }
 
 }  // namespace
-}  // namespace running
 
 void add_run(CLI::App& root) {
-  const auto arguments = std::make_shared<running::Arguments>();
+  const auto arguments = std::make_shared<RunArguments>();
   CLI::App& run =
       add_command(root, "run", "Run sweeps and fits; the same command again resumes",
                   "mpirun -n 2 netfit run fitting/hep-th.yaml\n"
                   "netfit run sweeps/hybrid.yaml --set replicates=100 --time-limit 90m");
   arguments->studies.add_to(run);
   arguments->destination.add_to(run);
-  running::add_engine_options(run, *arguments);
-  set_action(run, [arguments] { return running::launch(*arguments); });
+  add_engine_options(run, *arguments);
+  set_action(run, [arguments] { return launch(*arguments); });
 }
 
 void add_resume(CLI::App& root) {
-  const auto arguments = std::make_shared<running::Arguments>();
+  const auto arguments = std::make_shared<RunArguments>();
   CLI::App& resume = add_command(root, "resume", "Continue a run from its folder alone",
                                  "mpirun -n 2 netfit resume results/hybrid/checkpoint.yaml");
   resume
@@ -100,8 +131,8 @@ void add_resume(CLI::App& root) {
                   "The checkpoint.yaml of each run, or its folder")
       ->type_name("FILE")
       ->required();
-  running::add_engine_options(resume, *arguments);
-  set_action(resume, [arguments] { return running::launch(*arguments); });
+  add_engine_options(resume, *arguments);
+  set_action(resume, [arguments] { return launch(*arguments); });
 }
 
 }  // namespace netfit::cli

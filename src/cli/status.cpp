@@ -6,13 +6,12 @@
 #include "cli/studies.hpp"
 
 namespace netfit::cli {
-namespace showing_status {
 namespace {
 
-std::string state_in_words(const store::RunStatus& glance) {
-  if (glance.progress.state == store::State::finished) return "finished";
-  if (glance.holder) return fmt::format("running ({})", *glance.holder);
-  return glance.progress.state == store::State::stopped ? "stopped" : "stopped (it was cut off)";
+std::string state_in_words(const store::RunStatus& status) {
+  if (status.progress.state == store::State::finished) return "finished";
+  if (status.holder) return fmt::format("running ({})", *status.holder);
+  return status.progress.state == store::State::stopped ? "stopped" : "stopped (it was cut off)";
 }
 
 std::string progress_in_words(const store::Progress& progress) {
@@ -33,31 +32,30 @@ std::string missing_in_words(const std::filesystem::path& folder, bool fit) {
 }
 
 void print_status(const std::filesystem::path& folder) {
-  const store::RunStatus glance = store::read_status(folder);
-  show_notes(glance.warnings);
+  const store::RunStatus status = store::read_status(folder);
+  show_notes(status.warnings);
   study::Headline headline{folder.string()};
-  if (!glance.study.empty()) headline = study::headline_of(glance.study);
-  const bool finished = glance.progress.state == store::State::finished;
+  if (!status.study.empty()) headline = study::headline_of(status.study);
+  const bool finished = status.progress.state == store::State::finished;
   const std::string missing = finished ? missing_in_words(folder, headline.fit) : "";
-  fmt::print("{}: {}{}\n", headline.name, state_in_words(glance), missing);
+  fmt::print("{}: {}{}\n", headline.name, state_in_words(status), missing);
   if (!headline.model.empty()) {
     fmt::print("  study:    a {} of {}\n", headline.fit ? "fit" : "sweep", headline.model);
   }
-  fmt::print("  progress: {}\n", progress_in_words(glance.progress));
-  if (const auto problems = glance.progress.problems; problems > 0) {
+  fmt::print("  progress: {}\n", progress_in_words(status.progress));
+  if (const auto problems = status.progress.problems; problems > 0) {
     fmt::print("  problems: {}\n", headline.fit
                                        ? "the fit did not converge; fit.yaml says why"
                                        : fmt::format("{} of the points lack a result; the column "
                                                      "problem of the summary says why",
                                                      problems));
   }
-  if (glance.holder) return;
+  if (status.holder) return;
   if (!finished) fmt::print("  continue: {}\n", resume_command({folder}));
   if (!missing.empty()) fmt::print("  rebuild:  {}\n", resume_command({folder}));
 }
 
 }  // namespace
-}  // namespace showing_status
 
 void add_status(CLI::App& root) {
   const auto folders = std::make_shared<std::vector<std::string>>();
@@ -66,7 +64,7 @@ void add_status(CLI::App& root) {
                   "netfit status results/hybrid");
   status.add_option("DIR", *folders, "The folder of each run")->type_name("FOLDER")->required();
   set_action(status, [folders] {
-    for (const auto& folder : *folders) showing_status::print_status(run_folder(folder));
+    for (const auto& folder : *folders) print_status(run_folder(folder));
     return ExitStatus::done;
   });
 }

@@ -4,9 +4,7 @@
 
 #include "core/complain.hpp"
 #include "core/shell.hpp"
-#include "fit/fit.hpp"
-#include "loss/comparison.hpp"
-#include "sweep/sweep.hpp"
+#include "methods/method.hpp"
 
 namespace netfit::cli {
 
@@ -23,38 +21,21 @@ std::vector<study::Study> StudyFiles::load() const {
   for (const auto& file : files) {
     const study::Study& study = studies.emplace_back(study::load(file, overrides));
     try {
-      if (study.fit) fit::validate(study);
+      if (study.fit) methods::method_for(study);
     } catch (const InputError& error) {
       throw InputError(file, study.fit->line, error.what());
     }
     show_notes(study.notes);
     // A fit gives these among its findings.
-    if (study.objective && !study.fit) show_notes(loss::Comparison(*study.objective).notes());
+    if (!study.targets.empty() && !study.fit) show_notes(study.targets[0].notes);
   }
   return studies;
-}
-
-std::unique_ptr<sweep::StudyRun> make_study_run(const study::Study& study, store::Store& store) {
-  return study.fit ? fit::make_run(study, store) : sweep::make_run(study, store);
 }
 
 std::filesystem::path run_folder(const std::string& argument) {
   std::filesystem::path path = argument;
   if (path.filename() != "checkpoint.yaml" || is_directory(path)) return path;
   return path.has_parent_path() ? path.parent_path() : ".";
-}
-
-study::Study stored_study(const store::Store& store, const std::filesystem::path& folder) {
-  if (!store.manifest()) {
-    throw InputError(fmt::format("{} holds no record of its study; {}", folder.string(),
-                                 store.size() == 0 ? "start it with `netfit run STUDY.yaml`"
-                                                   : "run the study in another folder"));
-  }
-  try {
-    return study::from_manifest(*store.manifest());
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", folder.string(), error.what()));
-  }
 }
 
 std::string resume_command(const std::vector<std::filesystem::path>& folders) {

@@ -2,13 +2,11 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "cli/commands.hpp"
 #include "study/study.hpp"
-#include "sweep/study_run.hpp"
 
 namespace netfit::cli {
 
@@ -21,13 +19,8 @@ struct StudyFiles {
   std::vector<study::Study> load() const;
 };
 
-std::unique_ptr<sweep::StudyRun> make_study_run(const study::Study& study, store::Store& store);
-
 /// A run's folder, given as itself or as its checkpoint.yaml.
 std::filesystem::path run_folder(const std::string& argument);
-
-/// Throws InputError if the folder has lost its study.
-study::Study stored_study(const store::Store& store, const std::filesystem::path& folder);
 
 /// The command that continues the runs in these folders.
 std::string resume_command(const std::vector<std::filesystem::path>& folders);

@@ -1,5 +1,8 @@
 #include "core/random.hpp"
 
+#include <cmath>
+#include <numbers>
+
 namespace netfit {
 namespace {
 
@@ -16,6 +19,25 @@ Random::Random(std::uint64_t key) {
     key += golden_step;
     word = scramble(key);
   }
+}
+
+double Random::normal() {
+  const double radius = std::sqrt(-2 * std::log1p(-uniform()));
+  return radius * std::cos(2 * std::numbers::pi * uniform());
+}
+
+/// By inversion, outwards from the mode, so that the cost grows as the root of the mean.
+double Random::poisson(double mean) {
+  if (!(mean > 0)) return 0;
+  const double mode = std::floor(mean);
+  int sign = 0;
+  double up = std::exp(mode * std::log(mean) - mean - lgamma_r(mode + 1, &sign)), down = up;
+  double rest = uniform() - up;
+  for (double step = 1; rest >= 0 && up > 0; ++step) {
+    if ((rest -= up *= mean / (mode + step)) < 0) return mode + step;
+    if ((rest -= down *= std::fdim(mode + 1, step) / mean) < 0) return mode - step;
+  }
+  return mode;
 }
 
 Random point_stream(std::uint64_t seed, std::span<const double> values, std::uint64_t replicate) {

@@ -35,6 +35,11 @@ class Random {
   /// Uniform on [0, 1).
   double uniform() { return static_cast<double>(next() >> 11) * 0x1p-53; }
 
+  /// Standard normal, by Box and Muller.
+  double normal();
+  /// A count with this mean.
+  double poisson(double mean);
+
   /// Exactly uniform on 0 .. bound-1, by Lemire's multiply-and-reject.
   std::uint64_t below(std::uint64_t bound) {
     __extension__ using Wide = unsigned __int128;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <ranges>
 
 #include "core/error.hpp"
 #include "core/numbers.hpp"
@@ -33,11 +34,14 @@ std::size_t Model::parameter_index(std::string_view spelling) const {
     if (spelling == parameters[i].name) return i;
     if (!spelling.empty() && spelling == parameters[i].greek) return i;
   }
-  std::vector<std::string> names;
-  names.reserve(parameters.size());
+  throw InputError(fmt::format("{} has no parameter '{}'; {}", name, spelling,
+                               suggest(spelling, parameter_names())));
+}
+
+Texts Model::parameter_names() const {
+  Texts names;
   for (const auto& parameter : parameters) names.push_back(parameter.name);
-  throw InputError(
-      fmt::format("{} has no parameter '{}'; {}", name, spelling, suggest(spelling, names)));
+  return names;
 }
 
 std::string Model::describe(Values values) const {
@@ -48,22 +52,63 @@ std::string Model::describe(Values values) const {
   return text;
 }
 
-double expected_edges(const Model& model, Values values, std::int64_t size) {
-  return model.stochastic ? model.rules.cost(values, size).edges : 0;
+Network Model::network(Values /*values*/, Random /*stream*/, std::int64_t /*size*/) const {
+  throw InputError(name + " is a formula and has no networks; grow dm or live-dead-sim instead");
 }
 
-std::optional<std::string> refusal(const Model& model, Values values, std::int64_t size,
-                                   std::int64_t max_edges) {
-  if (!model.stochastic) return std::nullopt;
-  const Cost cost = model.rules.cost(values, size);
+const Output* Model::output(std::string_view output_name) const {
+  const auto found = std::ranges::find(outputs, output_name, &Output::name);
+  return found == outputs.end() ? nullptr : &*found;
+}
+
+Outputs Model::outputs_of(Output::Use use) const {
+  Outputs found;
+  for (const Output& each : outputs) {
+    if (each.use == use) found.push_back(&each);
+  }
+  return found;
+}
+
+Outputs Model::observables(std::string_view list) const {
+  Outputs chosen;
+  for (const auto part : std::views::split(list, ',')) {
+    std::string wanted(part.begin(), part.end());
+    std::erase(wanted, ' ');
+    Texts known;
+    for (const Output& each : outputs) {
+      if (each.use != Output::Use::usual && each.use != Output::Use::optional) continue;
+      known.push_back(each.name);
+      const bool named = wanted == "all" ? !each.is_histogram() : wanted == each.name;
+      if (named && std::ranges::count(chosen, &each) == 0) chosen.push_back(&each);
+    }
+    if (known.empty()) throw InputError(name + " always gives the same outputs; observe nothing");
+    if (wanted == "all" || std::ranges::count(known, wanted) > 0) continue;
+    throw InputError(
+        fmt::format("{} does not give '{}'; {}", name, wanted, suggest(wanted, known)));
+  }
+  return chosen;
+}
+
+Outputs Model::shown(const Outputs& chosen) const {
+  Outputs all = outputs_of(Output::Use::always);
+  all.insert(all.end(), chosen.begin(), chosen.end());
+  for (const Output* count : outputs_of(Output::Use::along)) {
+    if ((records_of(all) & mask_of(count->record)) != 0) all.push_back(count);
+  }
+  return all;
+}
+
+std::optional<std::string> Model::refusal(Values values, double at, std::int64_t max_edges) const {
+  const Cost expected = cost(values, at, 0);
   const auto budget = static_cast<double>(max_edges);
-  if (cost.edges + cost.extra <= budget) return std::nullopt;
-  const std::string extra = cost.edges > budget
-                                ? std::string()
-                                : fmt::format(" and {:.3g} {}", cost.extra, cost.extra_name);
+  if (expected.edges + expected.extra <= budget) return std::nullopt;
+  const std::string extra =
+      expected.edges > budget ? ""
+                              : fmt::format(" and {:.3g} {}", expected.extra, expected.extra_name);
   return fmt::format(
-      "about {:.3g} edges{} at size {} would pass the edge budget of {}; raise max_edges to run it",
-      cost.edges, extra, size, max_edges);
+      "about {:.3g} edges{} at size {:.0f} would pass the edge budget of {}; raise max_edges to "
+      "run it",
+      expected.edges, extra, at, max_edges);
 }
 
 }  // namespace netfit::models

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <optional>
-#include <span>
-#include <string>
+#include <stdexcept>
 #include <string_view>
-#include <vector>
 
 #include "core/random.hpp"
+#include "graph/edge.hpp"
+#include "models/output.hpp"
 
 namespace netfit::models {
 
@@ -29,74 +29,100 @@ struct Parameter {
   std::string rule() const;
 };
 
-enum class Family { citations, words };
-
-/// What one network of a given size is expected to take.
+/// What one replicate is expected to take at one place. It shapes tasks and so results, which is
+/// why it is a formula and never a measurement.
 struct Cost {
   double edges = 0;
   /// Further work that the budget counts like edges, such as rewiring moves, and what it is.
   double extra = 0;
   std::string_view extra_name;
+  double microseconds = 1;
 };
 
-class Growth;
-
-/// A live paper with k citations gains one at the rate `base + slope * k`, and dies at the rate
-/// `death / (k + 1)^gamma`. In the paper's terms, a * k0, a and b.
-struct Rates {
-  double base = 0;
-  double slope = 0;
-  double death = 0;
-  double gamma = 1;
+struct Request {
+  std::span<const double> at;  ///< rising; empty for a model without a variable
+  RecordMask records = 0;
+  Bounds bounds;
+  Measuring measuring;
+  int threads = 1;  ///< changes only the time taken
 };
 
-/// What a model does. Use it through words.hpp and citations.hpp.
-struct Rules {
-  Cost (*cost)(Values, std::int64_t size) = nullptr;           ///< stochastic models
-  void (*grow)(Values, Random, Growth&) = nullptr;             ///< stochastic word models
-  double (*path_length)(Values, std::int64_t size) = nullptr;  ///< word models in closed form
-  Rates (*rates)(Values) = nullptr;                            ///< citation models
+/// Appends one replicate's records: for each place in turn those asked for, by rising number. A
+/// record does not depend on what else is asked for. For one thread.
+using Evaluate = std::function<void(Values, Random, const Request&, Rows& records)>;
+
+/// Thrown by a model that has no result at a point, from the next place on. Unlike any other
+/// exception it is a result: it is stored, and never tried again.
+class Undefined : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
 
-/// The rules of a word model, from a function that turns values into an object with the members
-/// `Cost cost(size)` and `void grow(Random, Growth&)`.
-template <auto make_rule>
-Rules growing_by() {
-  return {.cost = [](Values values, std::int64_t size) { return make_rule(values).cost(size); },
-          .grow = [](Values values, Random random,
-                     Growth& growth) { make_rule(values).grow(random, growth); }};
-}
+struct Network {
+  std::vector<graph::Edge> edges;
+  bool dated = false;  ///< an edge is a citation, made at the time of its `from`
+};
 
-struct Model {
+struct Description {
   std::string name;
   std::string summary;
+  std::string subject;  ///< such as "words", for people to read
   /// Raised whenever results change, so that a run never mixes old and new ones.
   int version = 1;
-  Family family = Family::words;
-  bool stochastic = false;
+  bool random = false;
+  /// Takes so little time that a whole search, not one evaluation, makes a task.
+  bool quick = false;
+  /// Its networks are those of a text, which it can measure in pieces.
+  bool writes_text = false;
+  /// The variable that the outputs depend on, if any. "n" is a number of nodes.
+  std::string over;
   std::vector<Parameter> parameters;
-  Rules rules;
-
-  /// Takes Greek spellings too. Throws InputError with a suggestion.
-  std::size_t parameter_index(std::string_view spelling) const;
-  /// Such as "k0=65.6 a=0.436 b=12.4 gamma=1".
-  std::string describe(Values values) const;
+  std::vector<Output> outputs;
+  /// The parameters that a sum rule may be solved for, best first: the mean is monotonic in each.
+  Texts sum_rule;
 };
 
-const std::vector<Model>& all_models();
-/// Throws InputError with a suggestion.
-const Model& model_named(std::string_view name);
+/// Built-in or not, this is all that the rest of netfit knows of a model.
+class Model : public Description {
+ public:
+  explicit Model(Description description) : Description(std::move(description)) {}
+  virtual ~Model() = default;
+
+  virtual Evaluate evaluator() const = 0;
+  /// Quick, since budgets and time estimates call it for every point.
+  virtual Cost cost(Values /*values*/, double /*at*/, RecordMask /*records*/) const { return {}; }
+  /// The very network that is measured at `size` with the same stream. Throws InputError if the
+  /// model has none.
+  virtual Network network(Values values, Random stream, std::int64_t size) const;
+  /// Equal for two models only if their results are.
+  virtual std::string identity() const { return name; }
+
+  bool has_sizes() const { return over == "n"; }
+  /// Takes Greek spellings too. Throws InputError with a suggestion.
+  std::size_t parameter_index(std::string_view spelling) const;
+  Texts parameter_names() const;
+  /// Such as "k0=65.6 a=0.436 b=12.4 gamma=1".
+  std::string describe(Values values) const;
+
+  /// Null if the model does not give it.
+  const Output* output(std::string_view output_name) const;
+  Outputs outputs_of(Output::Use use) const;
+  /// The outputs that a list such as `aspl,edges` or `all` chooses. Throws InputError.
+  Outputs observables(std::string_view list) const;
+  /// Those that a summary shows: the constant ones, the chosen, and what goes along with them.
+  Outputs shown(const Outputs& chosen) const;
+
+  /// Why this point is not run at `at`, such as passing the edge budget; nothing if it is run.
+  /// Pure, so a refusal needs no storing, and raising the budget lifts it.
+  std::optional<std::string> refusal(Values values, double at, std::int64_t max_edges) const;
+};
+using ModelPointer = std::shared_ptr<const Model>;
 
 inline constexpr std::int64_t default_max_edges = 50'000'000;
 
-/// The edges (or citations) that a network of `size` nodes is expected to hold. Quick, since
-/// budgets and time estimates call it for every point. Zero for analytic models.
-double expected_edges(const Model& model, Values values, std::int64_t size);
-
-/// Why this point is not run at `size`, such as passing the edge budget; nothing if it is run.
-/// Quick and pure, so a refusal needs no storing, and raising the budget lifts it.
-/// Analytic models are never refused: where one is undefined, it gives NaN.
-std::optional<std::string> refusal(const Model& model, Values values, std::int64_t size,
-                                   std::int64_t max_edges);
+/// The built-in models, and those added before any thread began.
+std::vector<ModelPointer>& catalogue();
+/// Throws InputError with a suggestion.
+ModelPointer model_named(std::string_view name);
 
 }  // namespace netfit::models

@@ -13,28 +13,24 @@ namespace netfit::report {
 namespace {
 
 struct Entrant {
-  const Run* run;
+  const results::Run* run;
   std::string label;  ///< its name, numbered if another run has it too
   int colour;
 };
 using Entrants = std::vector<Entrant>;
 
-Entrants entrants_of(std::span<const Run* const> runs) {
+Entrants entrants_of(std::span<const results::Run* const> runs) {
   Entrants entrants;
-  for (const Run* run : runs) {
+  for (const results::Run* run : runs) {
     const int index = static_cast<int>(entrants.size());
-    const bool shared = std::ranges::count(runs, run->name, &Run::name) > 1;
+    const bool shared = std::ranges::count(runs, run->name, &results::Run::name) > 1;
     entrants.push_back(
         {run, shared ? fmt::format("{} ({})", run->name, index + 1) : run->name, index});
   }
   return entrants;
 }
 
-/// By AIC where there is one, since it allows for the number of parameters.
-double merit(const Entrant& entrant) {
-  const Findings& fit = *entrant.run->fit;
-  return std::fmin(std::isnan(fit.aic) ? fit.sum_of_squares : fit.aic, infinity);
-}
+double merit(const Entrant& entrant) { return entrant.run->fit->merit(); }
 
 /// Fits whose losses compare, each group with its best first.
 std::vector<Entrants> leagues_of(const Entrants& entrants) {
@@ -50,10 +46,10 @@ std::vector<Entrants> leagues_of(const Entrants& entrants) {
   return leagues;
 }
 
-std::string fitted_values(const Run& run) {
+std::string fitted_values(const results::Run& run) {
   const Table table = run.table("parameters");
-  const Texts names = texts_in(table, "name"), roles = texts_in(table, "role");
-  const Numbers values = numbers_in(table, "value");
+  const Texts names = results::texts_in(table, "name"), roles = results::texts_in(table, "role");
+  const Numbers values = results::numbers_in(table, "value");
   std::string text;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (roles[i] == "fixed") continue;
@@ -70,9 +66,9 @@ Section fits_section(const std::vector<Entrants>& leagues) {
   Grid values{{"Run", "Parameters", "rms error of what was not fitted"}};
   for (const auto& league : leagues) {
     for (const auto& [run, label, colour] : league) {
-      const Findings& fit = *run->fit;
+      const results::FitResult& fit = *run->fit;
       grid.push_back({label, std::to_string(&league - leagues.data() + 1), run->model, run->target,
-                      fit.status, fit.loss, rounded(fit.sum_of_squares), percent(fit.rms),
+                      fit.status, fit.loss, rounded(fit.sum_of_squares), percent(fit.rms_error()),
                       rounded(fit.aic), rounded(fit.bic)});
       std::string unfitted;
       for (const auto& [quantity, rms] : fit.unfitted) {
@@ -94,7 +90,7 @@ std::string comparison_verdict(const Entrants& entrants, const std::vector<Entra
   std::string verdict;
   for (const auto& league : leagues) {
     if (league.size() < 2 || merit(league[0]) == infinity) continue;
-    const Findings& best = *league[0].run->fit;
+    const results::FitResult& best = *league[0].run->fit;
     verdict += fmt::format("Of {} fits to {}, {} has the lowest {}: {}, against {} for {}. ",
                            league.size(), league[0].run->target, league[0].label,
                            std::isnan(best.aic) ? "sum of squares" : "AIC",
@@ -106,7 +102,7 @@ std::string comparison_verdict(const Entrants& entrants, const std::vector<Entra
       entrants.size());
 }
 
-std::vector<Figure> fit_contribution(const Run& run) {
+std::vector<Figure> fit_contribution(const results::Run& run) {
   const Residuals residuals(run.table("residuals"));
   if (residuals.target() == Residuals::Target::figures) return {};
   std::vector<Figure> figures;
@@ -173,13 +169,13 @@ class Overlays {
 
 }  // namespace
 
-Page comparison_page(std::span<const Run* const> runs) {
+Page comparison_page(std::span<const results::Run* const> runs) {
   const Entrants entrants = entrants_of(runs);
   const auto leagues = leagues_of(entrants);
   Overlays overlays(entrants);
   Grid sweeps{{"Run", "Model", "Points", "Lowest loss", "Growth is shown at"}};
   for (const auto& entrant : entrants) {
-    const Run& run = *entrant.run;
+    const results::Run& run = *entrant.run;
     const Contribution part =
         run.fit ? Contribution{fit_contribution(run)} : sweep_contribution(run);
     for (const auto& figure : part.figures) overlays.add(entrant, figure);

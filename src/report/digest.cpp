@@ -45,8 +45,8 @@ struct Gallery {
   void add(const Table& table, const Chunk& chunk) {
     std::vector<Numbers> values, errors;
     for (const auto& quantity : quantities) {
-      values.push_back(numbers_in(table, quantity));
-      errors.push_back(numbers_in(table, quantity + "_sem"));
+      values.push_back(results::numbers_in(table, quantity));
+      errors.push_back(results::numbers_in(table, quantity + "_sem"));
     }
     std::vector<std::uint32_t> places;
     for (std::size_t view = 0; view < views.size(); ++view) {
@@ -88,16 +88,16 @@ std::vector<Gallery> galleries_for(const Survey& survey, const Texts& quantities
 
 class SecondPass {
  public:
-  SecondPass(const Run& run, const Survey& survey) : run_(run), survey_(survey) {}
+  SecondPass(const results::Run& run, const Survey& survey) : run_(run), survey_(survey) {}
 
   void add(const Table& table) {
     if (galleries_.empty()) {
       galleries_ = galleries_for(survey_, quantities_in(table, run_.parameters));
       digest_.rows = grid_of(table, {});
     }
-    Chunk chunk{.sizes = numbers_in(table, "n"), .first_row = rows_};
+    Chunk chunk{.sizes = results::numbers_in(table, "n"), .first_row = rows_};
     for (const auto& dimension : survey_.dimensions) {
-      chunk.dimensions.push_back(numbers_in(table, dimension.name));
+      chunk.dimensions.push_back(results::numbers_in(table, dimension.name));
     }
     for (auto& gallery : galleries_) gallery.add(table, chunk);
     note_problems(table);
@@ -138,7 +138,7 @@ class SecondPass {
   void note_rows(const Table& table, const Chunk& chunk) {
     const bool one_point = survey_.points == 1;
     const std::size_t most = one_point ? std::max(survey_.sizes.size(), rows_listed) : rows_listed;
-    Numbers loss = numbers_in(table, "loss");
+    Numbers loss = results::numbers_in(table, "loss");
     std::vector<std::size_t> rows;
     for (std::size_t row = 0; row < loss.size(); ++row) {
       if (std::isnan(loss[row])) loss[row] = infinity;
@@ -154,7 +154,7 @@ class SecondPass {
     while (listed_.size() > most) listed_.erase(std::prev(listed_.end()));
   }
 
-  const Run& run_;
+  const results::Run& run_;
   const Survey& survey_;
   std::vector<Gallery> galleries_;
   std::multimap<double, Texts> listed_;
@@ -165,7 +165,7 @@ class SecondPass {
 
 }  // namespace
 
-Digest digest_of(const Run& run, const Survey& survey) {
+Digest digest_of(const results::Run& run, const Survey& survey) {
   SecondPass pass(run, survey);
   run.stream("summary", {}, [&](const Table& chunk) { pass.add(chunk); });
   return pass.finish();

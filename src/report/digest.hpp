@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "report/page.hpp"
-#include "report/run.hpp"
 #include "report/views.hpp"
+#include "results/run.hpp"
 
 namespace netfit::report {
 
@@ -18,6 +18,6 @@ struct Digest {
   Texts problems;  ///< the first few
 };
 
-Digest digest_of(const Run& run, const Survey& survey);
+Digest digest_of(const results::Run& run, const Survey& survey);
 
 }  // namespace netfit::report

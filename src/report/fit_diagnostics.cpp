@@ -15,11 +15,12 @@ constexpr std::size_t most_starts_drawn = 64;
 constexpr std::size_t bootstrap_bins = 16;
 
 Figure correlation_figure(const Table& table) {
-  const Texts first = texts_in(table, "first"), second = texts_in(table, "second");
-  const Numbers correlation = numbers_in(table, "correlation");
+  const Texts first = results::texts_in(table, "first"),
+              second = results::texts_in(table, "second");
+  const Numbers correlation = results::numbers_in(table, "correlation");
   Texts names = first;
   names.insert(names.end(), second.begin(), second.end());
-  names = distinct(names);
+  names = results::distinct(names);
   const std::size_t count = names.size();
   if (count < 2) return {};
 
@@ -46,9 +47,10 @@ Figure correlation_figure(const Table& table) {
 }
 
 Figure profile_figure(const Table& table, const std::string& parameter) {
-  const Texts names = texts_in(table, "parameter");
-  const Numbers value = numbers_in(table, "value"), loss = numbers_in(table, "loss");
-  const Numbers threshold = numbers_in(table, "threshold");
+  const Texts names = results::texts_in(table, "parameter");
+  const Numbers value = results::numbers_in(table, "value"),
+                loss = results::numbers_in(table, "loss");
+  const Numbers threshold = results::numbers_in(table, "threshold");
   std::map<double, std::size_t> rows;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (names[i] == parameter && std::isfinite(value[i])) rows[value[i]] = i;
@@ -88,7 +90,7 @@ Figure bootstrap_figure(Numbers values, const std::string& parameter) {
 }
 
 /// The lowest loss so far, as steps, for each start of one stage.
-Figure convergence_figure(const Run& run, const std::string& stage) {
+Figure convergence_figure(const results::Run& run, const std::string& stage) {
   struct Descent {
     Series series{"", Mark::thin, grey};
     double lowest = infinity;
@@ -96,8 +98,9 @@ Figure convergence_figure(const Run& run, const std::string& stage) {
   };
   std::map<double, Descent> descents;
   run.stream("evaluations", {"stage", "start", "loss"}, [&](const Table& chunk) {
-    const Texts stages = texts_in(chunk, "stage");
-    const Numbers start = numbers_in(chunk, "start"), loss = numbers_in(chunk, "loss");
+    const Texts stages = results::texts_in(chunk, "stage");
+    const Numbers start = results::numbers_in(chunk, "start"),
+                  loss = results::numbers_in(chunk, "loss");
     for (std::size_t i = 0; i < stages.size(); ++i) {
       if (stages[i] != stage || std::isnan(start[i])) continue;
       auto& descent = descents[start[i]];
@@ -129,9 +132,9 @@ Figure convergence_figure(const Run& run, const std::string& stage) {
   return figure;
 }
 
-Grid starts_grid(const Run& run) {
+Grid starts_grid(const results::Run& run) {
   const Table table = run.table("starts");
-  const Numbers loss = numbers_in(table, "loss");
+  const Numbers loss = results::numbers_in(table, "loss");
   std::vector<std::size_t> order(table.rows());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](auto row) { return std::fmin(loss[row], infinity); });
@@ -141,19 +144,19 @@ Grid starts_grid(const Run& run) {
 
 }  // namespace
 
-Section uncertainty_section(const Run& run) {
+Section uncertainty_section(const results::Run& run) {
   Section section{.heading = "Uncertainty",
                   .figures = {correlation_figure(run.table("correlations"))}};
   const Table profiles = run.table("profiles");
   const Table bootstrap = run.table("bootstrap");
   for (const auto& name : run.parameters) section.figures.push_back(profile_figure(profiles, name));
   for (const auto& name : run.parameters) {
-    section.figures.push_back(bootstrap_figure(numbers_in(bootstrap, name), name));
+    section.figures.push_back(bootstrap_figure(results::numbers_in(bootstrap, name), name));
   }
   return section;
 }
 
-Section search_section(const Run& run) {
+Section search_section(const results::Run& run) {
   Section section{
       .heading = "The search",
       .grids = {starts_grid(run)},

@@ -11,20 +11,20 @@ namespace netfit::report {
 namespace {
 
 std::string meaning_of(const std::string& model_name, const std::string& parameter_name) {
-  for (const auto& model : models::all_models()) {
-    for (const auto& parameter : model.parameters) {
-      if (model.name == model_name && parameter.name == parameter_name) return parameter.meaning;
+  for (const auto& model : models::catalogue()) {
+    for (const auto& parameter : model->parameters) {
+      if (model->name == model_name && parameter.name == parameter_name) return parameter.meaning;
     }
   }
   return "";
 }
 
-Grid parameter_grid(const Run& run) {
+Grid parameter_grid(const results::Run& run) {
   const Table table = run.table("parameters");
-  const Texts names = texts_in(table, "name"), roles = texts_in(table, "role");
-  const Texts notes = texts_in(table, "note");
-  const Numbers values = numbers_in(table, "value");
-  const Numbers low = numbers_in(table, "low"), high = numbers_in(table, "high");
+  const Texts names = results::texts_in(table, "name"), roles = results::texts_in(table, "role");
+  const Texts notes = results::texts_in(table, "note");
+  const Numbers values = results::numbers_in(table, "value");
+  const Numbers low = results::numbers_in(table, "low"), high = results::numbers_in(table, "high");
   Grid grid{{"Parameter", "Value", "95% interval", "Role", "Meaning", ""}};
   for (std::size_t i = 0; i < names.size(); ++i) {
     const bool known = !std::isnan(low[i]) || !std::isnan(high[i]);
@@ -36,12 +36,12 @@ Grid parameter_grid(const Run& run) {
   return grid;
 }
 
-std::vector<Fact> facts_of(const Findings& fit) {
+std::vector<Fact> facts_of(const results::FitResult& fit) {
   std::vector<Fact> facts{{"Status", fit.status}};
   const auto add = [&](const std::string& name, double value, std::string (*format)(double)) {
     if (!std::isnan(value)) facts.push_back({name, format(value)});
   };
-  add(fit.loss == "log" ? "rms error" : "rms fractional error", fit.rms, percent);
+  add(fit.loss == "log" ? "rms error" : "rms fractional error", fit.rms_error(), percent);
   add("Simulation noise", fit.simulation_noise, percent);
   add(fmt::format("Sum of squares ({})", fit.loss), fit.sum_of_squares, rounded);
   add("Numbers fitted", fit.data_points, rounded);
@@ -52,7 +52,7 @@ std::vector<Fact> facts_of(const Findings& fit) {
   return facts;
 }
 
-Section fitted_section(const Residuals& residuals, const Findings& fit) {
+Section fitted_section(const Residuals& residuals, const results::FitResult& fit) {
   Section section{"Data and model"};
   if (residuals.target() == Residuals::Target::figures) {
     section.grids = {residuals.grid()};
@@ -69,7 +69,7 @@ Section fitted_section(const Residuals& residuals, const Findings& fit) {
   return section;
 }
 
-Section unfitted_section(const Residuals& residuals, const Findings& fit) {
+Section unfitted_section(const Residuals& residuals, const results::FitResult& fit) {
   Section section{"What was not fitted"};
   if (residuals.target() == Residuals::Target::figures) return section;
   for (const auto& quantity : residuals.quantities(false)) {
@@ -87,8 +87,8 @@ Section unfitted_section(const Residuals& residuals, const Findings& fit) {
 
 }  // namespace
 
-Page fit_page(const Run& run) {
-  const Findings& fit = *run.fit;
+Page fit_page(const results::Run& run) {
+  const results::FitResult& fit = *run.fit;
   const Residuals residuals(run.table("residuals"));
   const std::string target = run.target == "figures" ? "three summary figures" : run.target;
   return {.title = run.name,

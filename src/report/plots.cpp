@@ -46,9 +46,10 @@ Figure curve_figure(const Table& table) {
   });
   const std::string quantity =
       table.find("aspl") != nullptr || first == table.columns.end() ? "aspl" : first->name;
-  const Numbers size = numbers_in(table, "n"), value = numbers_in(table, quantity);
-  const Numbers error = numbers_in(table, quantity + "_sem");
-  const Texts file = texts_in(table, "file");
+  const Numbers size = results::numbers_in(table, "n"),
+                value = results::numbers_in(table, quantity);
+  const Numbers error = results::numbers_in(table, quantity + "_sem");
+  const Texts file = results::texts_in(table, "file");
   Figure figure = growth_frame(quantity);
   auto& curves = figure.series;
   for (std::size_t row = 0; row < size.size(); ++row) {
@@ -57,7 +58,8 @@ Figure curve_figure(const Table& table) {
     }
     curves.back().add(size[row], value[row], error[row]);
   }
-  const bool named = curves.size() <= most_named_curves && distinct(file).size() == curves.size();
+  const bool named =
+      curves.size() <= most_named_curves && results::distinct(file).size() == curves.size();
   if (named) return figure;
 
   std::map<double, Tally> tallies;
@@ -72,7 +74,7 @@ Figure curve_figure(const Table& table) {
 /// The mean curve of several texts comes with a column for each.
 void add_single_texts(const Table& table, Figure& figure) {
   const std::string prefix = "aspl_of_";
-  const Numbers size = numbers_in(table, "n");
+  const Numbers size = results::numbers_in(table, "n");
   std::vector<Series> texts;
   for (const auto& column : table.columns) {
     if (!column.name.starts_with(prefix)) continue;
@@ -89,8 +91,9 @@ void add_single_texts(const Table& table, Figure& figure) {
 }
 
 Figure largest_degrees(const Table& table) {
-  const Numbers size = numbers_in(table, "n"), degree = numbers_in(table, "degree");
-  const Numbers fraction = numbers_in(table, "fraction");
+  const Numbers size = results::numbers_in(table, "n"),
+                degree = results::numbers_in(table, "degree");
+  const Numbers fraction = results::numbers_in(table, "fraction");
   Distribution fractions;
   for (std::size_t row = 0; row < size.size(); ++row) {
     if (!(size[row] < size.back())) fractions.emplace_back(degree[row], fraction[row]);
@@ -99,7 +102,7 @@ Figure largest_degrees(const Table& table) {
 }
 
 Figure histogram_figure(const Table& table) {
-  const Numbers k = numbers_in(table, "k");
+  const Numbers k = results::numbers_in(table, "k");
   Figure figure{.x = {"citations k + 1", true}, .y = {"fraction of papers with k citations", true}};
   for (const std::string population : {"live", "dead"}) {
     const Column* column = table.find(population);

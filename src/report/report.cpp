@@ -11,15 +11,15 @@ namespace netfit::report {
 namespace {
 
 Page page_of(const std::vector<std::filesystem::path>& folders) {
-  std::deque<Run> opened;
-  std::vector<const Run*> runs;
+  std::deque<results::Run> opened;
+  std::vector<const results::Run*> runs;
   runs.reserve(folders.size());
   for (const auto& folder : folders) runs.push_back(&opened.emplace_back(folder));
-  const Run& first = opened.front();
+  const results::Run& first = opened.front();
   Page page = runs.size() > 1 ? comparison_page(runs)
               : first.fit     ? fit_page(first)
                               : sweep_page(first);
-  for (const Run* run : runs) {
+  for (const results::Run* run : runs) {
     page.warnings.insert(page.warnings.end(), run->warnings.begin(), run->warnings.end());
   }
   if (runs.size() == 1) {

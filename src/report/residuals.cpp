@@ -15,8 +15,8 @@ Figure growth_frame(const std::string& quantity) {
 }
 
 Residuals::Residuals(const Table& table) {
-  const Texts names = texts_in(table, "quantity");
-  const auto column = [&](std::string_view name) { return numbers_in(table, name); };
+  const Texts names = results::texts_in(table, "quantity");
+  const auto column = [&](std::string_view name) { return results::numbers_in(table, name); };
   const Numbers from = column("from"), to = column("to"), fitted = column("fitted");
   const Numbers observed = column("observed"), observed_error = column("observed_error");
   const Numbers model = column("model"), model_error = column("model_error");
@@ -25,7 +25,7 @@ Residuals::Residuals(const Table& table) {
     data_.push_back({names[i], from[i], to[i], fitted[i] > 0, observed[i], observed_error[i],
                      model[i], model_error[i], residual[i]});
   }
-  quantities_ = distinct(names);
+  quantities_ = results::distinct(names);
   for (const auto& name : quantities_) {
     if (name == "live" || name == "dead" || name == "total") target_ = Target::histogram;
     if (name.starts_with("observed_")) target_ = Target::figures;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "report/page.hpp"
-#include "report/run.hpp"
+#include "results/run.hpp"
 
 namespace netfit::report {
 

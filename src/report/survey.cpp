@@ -70,7 +70,7 @@ struct FirstPass {
   void add(const Table& chunk, const Texts& parameters) {
     std::vector<Numbers> columns;
     for (const auto& name : parameters) {
-      columns.push_back(numbers_in(chunk, name));
+      columns.push_back(results::numbers_in(chunk, name));
       spreads[columns.size() - 1].add(columns.back());
     }
     const auto point_at = [&](std::size_t row) {
@@ -78,7 +78,7 @@ struct FirstPass {
       for (const auto& column : columns) point.push_back(column[row]);
       return point;
     };
-    const Numbers size = numbers_in(chunk, "n"), loss = numbers_in(chunk, "loss");
+    const Numbers size = results::numbers_in(chunk, "n"), loss = results::numbers_in(chunk, "loss");
     sizes.add(size);
     for (std::size_t row = 0; row < size.size(); ++row) {
       if (!(size[row] > last_size) && points++ < palette_size)
@@ -91,7 +91,7 @@ struct FirstPass {
 
 }  // namespace
 
-Survey survey_of(const Run& run) {
+Survey survey_of(const results::Run& run) {
   FirstPass pass{std::vector<Spread>(run.parameters.size())};
   Texts wanted = run.parameters;
   wanted.insert(wanted.end(), {"n", "loss"});

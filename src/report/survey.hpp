@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "report/figure.hpp"
-#include "report/run.hpp"
+#include "results/run.hpp"
 
 namespace netfit::report {
 
@@ -34,7 +34,7 @@ struct Survey {
   /// Such as "m = 2, mu = 0.075", without the dimension `omitted`.
   std::string describe(const Point& point, const std::string& omitted = "") const;
 };
-Survey survey_of(const Run& run);
+Survey survey_of(const results::Run& run);
 
 /// Splits a dimension into at most `most` bins, one for each value if they are that few.
 class Bins {

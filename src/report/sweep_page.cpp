@@ -24,7 +24,7 @@ std::string sweep_verdict(const Survey& survey, const Digest& digest) {
                      survey.describe(survey.leader));
 }
 
-Grid design_grid(const Run& run, const Survey& survey, const Digest& digest) {
+Grid design_grid(const results::Run& run, const Survey& survey, const Digest& digest) {
   Grid grid{{"Parameter", "From", "To", "Values"}};
   const auto add = [&](const Dimension& dimension) {
     const auto count = static_cast<double>(dimension.values.size());
@@ -44,7 +44,7 @@ Grid design_grid(const Run& run, const Survey& survey, const Digest& digest) {
   return grid;
 }
 
-void add_target(const Run& run, std::vector<Figure>& figures) {
+void add_target(const results::Run& run, std::vector<Figure>& figures) {
   const Residuals target(run.table("target"));
   if (target.target() != Residuals::Target::curve) return;
   for (auto& figure : figures) {
@@ -55,12 +55,13 @@ void add_target(const Run& run, std::vector<Figure>& figures) {
 }
 
 /// For a sweep of one point.
-void add_replicates(const Run& run, std::vector<Figure>& figures) {
+void add_replicates(const results::Run& run, std::vector<Figure>& figures) {
   for (auto& figure : figures) {
     std::map<double, Series> networks;
     run.stream("replicates", {"n", "replicate", figure.name}, [&](const Table& chunk) {
-      const Numbers size = numbers_in(chunk, "n"), replicate = numbers_in(chunk, "replicate");
-      const Numbers value = numbers_in(chunk, figure.name);
+      const Numbers size = results::numbers_in(chunk, "n"),
+                    replicate = results::numbers_in(chunk, "replicate");
+      const Numbers value = results::numbers_in(chunk, figure.name);
       for (std::size_t row = 0; row < size.size(); ++row) {
         if (!(replicate[row] < most_replicates_drawn)) continue;
         networks.try_emplace(replicate[row], Series{"", Mark::thin, grey})
@@ -76,7 +77,7 @@ void add_replicates(const Run& run, std::vector<Figure>& figures) {
 }
 
 /// Each of a few points, or else the leading one, at the largest size.
-Figure swept_degrees(const Run& run, const Survey& survey) {
+Figure swept_degrees(const results::Run& run, const Survey& survey) {
   if (survey.sizes.empty()) return {};
   const bool few = survey.points == survey.first_points.size();
   const std::vector<Point> points = few ? survey.first_points : std::vector<Point>{survey.leader};
@@ -85,9 +86,10 @@ Figure swept_degrees(const Run& run, const Survey& survey) {
     std::vector<Numbers> columns;
     columns.reserve(survey.dimensions.size());
     for (const auto& dimension : survey.dimensions)
-      columns.push_back(numbers_in(chunk, dimension.name));
-    const Numbers size = numbers_in(chunk, "n"), degree = numbers_in(chunk, "degree");
-    const Numbers fraction = numbers_in(chunk, "fraction");
+      columns.push_back(results::numbers_in(chunk, dimension.name));
+    const Numbers size = results::numbers_in(chunk, "n"),
+                  degree = results::numbers_in(chunk, "degree");
+    const Numbers fraction = results::numbers_in(chunk, "fraction");
     for (std::size_t row = 0; row < size.size(); ++row) {
       const auto found = std::ranges::find_if(points, [&](const Point& point) {
         return std::ranges::equal(point, columns, [&](double value, const Numbers& column) {
@@ -120,7 +122,7 @@ Section rows_section(const Survey& survey, const Digest& digest) {
 
 }  // namespace
 
-Page sweep_page(const Run& run) {
+Page sweep_page(const results::Run& run) {
   const Survey survey = survey_of(run);
   Digest digest = digest_of(run, survey);
   const bool one_point = survey.dimensions.empty();
@@ -143,7 +145,7 @@ Page sweep_page(const Run& run) {
                    rows_section(survey, digest)}};
 }
 
-Contribution sweep_contribution(const Run& run) {
+Contribution sweep_contribution(const results::Run& run) {
   const Survey survey = survey_of(run);
   Digest digest = digest_of(run, survey);
   add_target(run, digest.leader);

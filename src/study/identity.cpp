@@ -101,11 +101,6 @@ std::string target_id(const data::Target& target) {
   return fmt::format("{:016x}", hash);
 }
 
-std::string target_name(const Study& study) {
-  if (study.target_file.empty()) return "figures";
-  return std::filesystem::path(study.target_file).filename().string();
-}
-
 std::vector<std::string> conflicts(const Study& stored, const Study& wanted) {
   std::vector<std::string> found;
   const auto compare = [&](std::string_view what, const auto& was, const auto& is) {
@@ -113,11 +108,11 @@ std::vector<std::string> conflicts(const Study& stored, const Study& wanted) {
   };
   const auto kind = [](const Study& study) { return std::string(study.fit ? "a fit" : "a sweep"); };
   compare("kind", kind(stored), kind(wanted));
-  compare("model", stored.model->name, wanted.model->name);
+  compare("model", stored.model->identity(), wanted.model->identity());
   compare("seed", stored.seed, wanted.seed);
-  if (stored.objective && wanted.objective) {
-    for (auto& difference :
-         target_differences(stored.objective->target, wanted.objective->target)) {
+  if (!stored.targets.empty() && !wanted.targets.empty()) {
+    for (auto& difference : target_differences(stored.targets[0].settings.contents,
+                                               wanted.targets[0].settings.contents)) {
       found.push_back(std::move(difference));
     }
   }

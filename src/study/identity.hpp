@@ -10,9 +10,6 @@ namespace netfit::study {
 /// Sixteen hexadecimal digits that are equal for equal contents, however the file was saved.
 std::string target_id(const data::Target& target);
 
-/// The name of the target's file without its folder, or "figures".
-std::string target_name(const Study& study);
-
 /// Each difference, in words, that would mix unlike results if `wanted` were run in the folder of
 /// `stored`. Empty if it may run there.
 std::vector<std::string> conflicts(const Study& stored, const Study& wanted);

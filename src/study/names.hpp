@@ -9,7 +9,6 @@ namespace netfit::study {
 inline constexpr std::array<std::string_view, 4> design_names{"grid", "sobol", "latin", "list"};
 inline constexpr std::array<std::string_view, 4> algorithm_names{"bobyqa", "nelder-mead", "subplex",
                                                                  "cobyla"};
-inline constexpr std::array<std::string_view, 3> loss_names{"poisson", "log", "relative"};
 inline constexpr std::array<std::string_view, 4> population_names{"live", "dead", "both", "total"};
 
 template <class Enum, std::size_t Count>

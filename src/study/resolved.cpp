@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "study/document.hpp"
 #include "study/names.hpp"
 #include "study/study.hpp"
+#include "study/yaml/document.hpp"
 
 namespace netfit::study {
 namespace {
@@ -23,12 +23,6 @@ std::string flow_list(const Items& items) {
 
 std::string flow_map(const Lines& members) {
   return fmt::format("{{{}}}", fmt::join(members, ", "));
-}
-
-std::string observable_list(const std::vector<graph::Observable>& observables) {
-  Lines names;
-  for (const auto observable : observables) names.emplace_back(graph::name_of(observable));
-  return flow_list(names);
 }
 
 std::string written_axis(const Axis& axis) {
@@ -50,37 +44,36 @@ std::string written_sweep(const SweepSettings& settings) {
   return flow_map(sweep);
 }
 
-Lines target_contents(const Study& study) {
+Lines target_contents(const problem::TargetSettings& settings) {
   Lines target;
-  if (const auto* figures = std::get_if<data::Figures>(&study.objective->target)) {
+  if (const auto* figures = std::get_if<data::Figures>(&settings.contents)) {
     put(target, "observed_live_fraction", figures->observed_live_fraction);
     put(target, "observed_mean_live", figures->observed_mean_live);
     put(target, "observed_mean_dead", figures->observed_mean_dead);
     return target;
   }
-  put(target, "file", yaml_scalar(study.target_file));
+  put(target, "file", yaml_scalar(settings.file));
   Lines columns;
-  for (const auto& column : study.target_columns) columns.push_back(yaml_scalar(column));
+  for (const auto& column : settings.columns) columns.push_back(yaml_scalar(column));
   if (!columns.empty()) put(target, "columns", flow_list(columns));
   return target;
 }
 
-std::string written_target(const Study& study) {
-  const loss::Objective& objective = *study.objective;
-  Lines target = target_contents(study);
-  if (objective.kind) put(target, "loss", spelled(*objective.kind, loss_names));
-  if (objective.from) put(target, "from", *objective.from);
-  if (objective.to) put(target, "to", *objective.to);
-  if (objective.papers) put(target, "papers", *objective.papers);
-  if (objective.population) {
-    put(target, "population", spelled(*objective.population, population_names));
+std::string written_target(const problem::TargetSettings& settings) {
+  Lines target = target_contents(settings);
+  if (settings.loss) put(target, "loss", name_of(*settings.loss));
+  if (settings.from) put(target, "from", *settings.from);
+  if (settings.to) put(target, "to", *settings.to);
+  if (settings.papers) put(target, "papers", *settings.papers);
+  if (settings.population) {
+    put(target, "population", spelled(*settings.population, population_names));
   }
-  if (objective.bins_per_decade != loss::Objective{}.bins_per_decade) {
-    put(target, "bins_per_decade", objective.bins_per_decade);
+  if (settings.bins_per_decade != problem::TargetSettings{}.bins_per_decade) {
+    put(target, "bins_per_decade", settings.bins_per_decade);
   }
-  if (std::holds_alternative<data::Curve>(objective.target)) {
-    put(target, "observables", observable_list(objective.fitted));
-    put(target, "weighted", objective.weighted);
+  if (std::holds_alternative<data::Curve>(settings.contents)) {
+    put(target, "observables", flow_list(settings.observables));
+    put(target, "weighted", settings.weighted);
   }
   return flow_map(target);
 }
@@ -118,10 +111,12 @@ store::Manifest to_manifest(const Study& study) {
     put(lines, "  " + study.model->parameters[i].name, written_axis(study.axes[i]));
   }
   if (!study.fit) put(lines, "sweep", written_sweep(study.sweep));
-  if (!study.sizes.empty()) put(lines, "sizes", flow_list(study.sizes));
+  if (study.model->has_sizes()) put(lines, "sizes", flow_list(study.at));
   if (!study.replicates.empty()) put(lines, "replicates", flow_list(study.replicates));
-  if (!study.observe.empty()) put(lines, "observe", observable_list(study.observe));
-  if (study.objective) put(lines, "target", written_target(study));
+  Lines observe;
+  for (const models::Output* output : study.observe) observe.push_back(output->name);
+  if (!observe.empty()) put(lines, "observe", flow_list(observe));
+  if (!study.targets.empty()) put(lines, "target", written_target(study.targets[0].settings));
   if (study.fit) put(lines, "fit", written_fit(*study.fit, *study.model));
   put(lines, "seed", study.seed);
   put(lines, "max_edges", study.max_edges);

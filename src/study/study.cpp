@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "data/input_file.hpp"
-#include "study/sections.hpp"
+#include "study/sections/sections.hpp"
 
 namespace netfit::study {
 namespace {
@@ -14,10 +14,10 @@ constexpr std::size_t longest_name = 200;
 constexpr double most_listed_combinations = 1000;
 
 Node parse_study(const std::string& yaml, const std::string& source) {
-  const Place start{std::make_shared<const std::string>(source), 1};
+  const Location start{std::make_shared<const std::string>(source), 1};
   Node root = parse_document(yaml, start);
   if (root.kind != Node::Kind::map) {
-    root.place.refuse(
+    root.location.refuse(
         fmt::format("{}; a study has lines such as 'model: hybrid'",
                     root.kind == Node::Kind::empty ? "the file is empty" : "this is not a study"));
   }
@@ -38,16 +38,16 @@ std::string read_name(const Field& root, const std::string& stem) {
   return name;
 }
 
-const models::Model& read_model(const Field& root) {
+models::ModelPointer read_model(const Field& root) {
   const Field field = root.need("model", "hybrid");
   const std::string name = plain_key(field.text());
-  const auto& model = *field.placed([&] { return &models::model_named(name); });
+  auto model = field.placed([&] { return models::model_named(name); });
   const auto version = root.find("model_version");
-  if (version && version->count(1) != model.version) {
+  if (version && version->count(1) != model->version) {
     version->refuse(fmt::format(
         "model_version is {}, but this netfit has version {} of {}, whose results differ; use the "
         "netfit that has that version, or start afresh in another folder",
-        version->text(), model.version, model.name));
+        version->text(), model->version, model->name));
   }
   return model;
 }
@@ -73,30 +73,25 @@ void check_extent(const Field& root, const Study& study) {
   }
 }
 
-Study read_study(const Node& document, const Surroundings& surroundings, const std::string& stem) {
+Study read_study(const Node& document, const FileResolver& files, const std::string& stem) {
   const Field root(document);
   root.allow_keys({"model", "parameters", "sweep", "fit", "target", "sizes", "observe",
                    "replicates", "seed", "max_edges", "name", "model_version"});
   Study study;
   study.name = read_name(root, stem);
-  study.model = &read_model(root);
+  study.model = read_model(root);
   if (const auto seed = root.find("seed")) study.seed = seed->count(0);
   if (const auto max_edges = root.find("max_edges")) study.max_edges = max_edges->count(1);
   if (root.find("fit")) study.fit.emplace();
-  read_space(root, surroundings, study);
-  read_target(root, surroundings, study);
+  read_space(root, files, study);
+  read_target(root, files, study);
   read_sampling(root, study);
   check_extent(root, study);
-  read_fit(root, surroundings, study);
+  read_fit(root, files, study);
   return study;
 }
 
 }  // namespace
-
-bool Axis::allows(double value) const {
-  if (range) return value >= range->from && value <= range->to;
-  return std::ranges::find(values, value) != values.end();
-}
 
 Study load(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   Node root = parse_study(data::read_file(file, most_study_bytes), file.string());

@@ -7,10 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/sizes.hpp"
-#include "graph/observables.hpp"
-#include "loss/objective.hpp"
-#include "models/model.hpp"
+#include "problem/problem.hpp"
 #include "store/manifest.hpp"
 
 namespace netfit::study {
@@ -18,20 +15,8 @@ namespace netfit::study {
 /// Points times replicates.
 inline constexpr std::int64_t most_tasks = 1'000'000'000'000;
 
-struct Range {
-  double from = 0, to = 0;  ///< from < to
-  bool log = false;
-  std::int64_t points = 0;  ///< grids only
-};
-
-/// What a study says of one parameter: a range, or else one or more values. In a fit, a
-/// whole-number parameter never has a range.
-struct Axis {
-  std::optional<Range> range;
-  std::vector<double> values;
-
-  bool allows(double value) const;
-};
+using problem::Axis;
+using problem::Range;
 
 enum class Design { grid, sobol, latin, list };
 
@@ -45,7 +30,7 @@ struct SweepSettings {
 
 enum class Algorithm { bobyqa, nelder_mead, subplex, cobyla };
 
-/// The keys under `fit`. `fit.loss` is kept in the objective.
+/// The keys under `fit`. `fit.loss` is kept with the target.
 struct FitSettings {
   Algorithm algorithm = Algorithm::bobyqa;  ///< bobyqa, nelder-mead, subplex or cobyla
   std::optional<std::int64_t> scan;         ///< points scanned for each listed combination; >= 0
@@ -61,26 +46,21 @@ struct FitSettings {
   std::size_t line = 1;  ///< of the key `fit` in the study file, for messages
 };
 
-/// A validated study, with all defaults filled in and all of its files read.
-struct Study {
+/// A problem and what to do with it, with all defaults filled in and all of its files read.
+struct Study : problem::Problem {
   std::string name;
-  const models::Model* model = nullptr;
-  std::vector<Axis> axes;  ///< one for each of the model's parameters, in its order
   std::uint64_t seed = 1;
   std::int64_t max_edges = models::default_max_edges;
-  /// A fit to a curve takes its sizes from the target. A simulated citation model is fitted at one
-  /// size, by default the target's number of papers.
-  Sizes sizes;
+  /// The values of the model's variable, such as its sizes. A fit takes them from the target; if
+  /// that holds at any size, it has one, by default the target's number of papers.
+  Numbers at;
   /// One count for each size. Empty in a fit that leaves them to the search; otherwise a fit
   /// judges its result on so many.
   std::vector<std::int64_t> replicates;
-  std::vector<graph::Observable> observe;
-  std::optional<loss::Objective> objective;
+  models::Outputs observe;
   SweepSettings sweep;
   std::optional<FitSettings> fit;
 
-  std::string target_file;  ///< as the study spells it; empty for the three figures
-  std::vector<std::string> target_columns;
   std::map<std::string, std::string> attachments;  ///< the bytes of the files that it names
   std::vector<std::string> notes;  ///< what the user should know about how it was read
 };
@@ -92,6 +72,9 @@ Study load(const std::filesystem::path& file, const std::vector<std::string>& ov
 /// A study without its files, for the run's folder and the workers.
 store::Manifest to_manifest(const Study& study);
 Study from_manifest(const store::Manifest& manifest);
+/// The same as one run of bytes, for the workers, which touch no files.
+std::string to_job(const Study& study);
+Study from_job(std::string_view job);
 
 struct Headline {
   std::string name, model;

@@ -66,10 +66,15 @@ def test_reference_fits_for_ten_seeds(tmp_path, row):
             assert found["parameters"][name] == pytest.approx(float(row[name]), rel=5e-3)
 
 
-@pytest.mark.parametrize("algorithm", ["nelder-mead", "subplex", "cobyla"])
-def test_other_algorithms(tmp_path, algorithm):
-    found = fit(tmp_path / "run", HEP_TH, f"fit.algorithm={algorithm}")
-    assert found["sum_of_squares"] == pytest.approx(18.028163, rel=1e-7)
+def test_each_algorithm_takes_its_own_path_to_the_optimum(tmp_path):
+    paths = set()
+    for algorithm in ["bobyqa", "nelder-mead", "subplex", "cobyla"]:
+        # One folder, so that a stored search of another algorithm would show too.
+        found = fit(tmp_path / "run", HEP_TH, f"fit.algorithm={algorithm}")
+        assert found["sum_of_squares"] == pytest.approx(18.028163, rel=1e-7)
+        steps = rows(netfit("export", tmp_path / "run", "evaluations").stdout)
+        paths.add(tuple(step["k0"] for step in steps if step["stage"] == "polish"))
+    assert len(paths) == 4
 
 
 def test_three_figures(tmp_path):

@@ -1,11 +1,12 @@
-#include "models/citations.hpp"
+#include "models/citations/solution.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 #include "core/statistics.hpp"
+#include "models/citations/simulation.hpp"
+#include "models/citations/two_power_law.hpp"
 #include "models/points.hpp"
-#include "models/two_power_law.hpp"
 #include "support/catch.hpp"
 
 namespace netfit::models {
@@ -17,7 +18,7 @@ BinnedPapers each_k(const testing::Point& point, std::int64_t k_max) {
   std::vector<std::int64_t> bounds(k_max + 2);
   std::iota(bounds.begin(), bounds.end(), 0);
   BinnedPapers papers;
-  solve_bins(point.model, point.values, bounds, papers);
+  solve_bins(point.rates(), bounds, papers);
   return papers;
 }
 
@@ -54,7 +55,7 @@ TEST_CASE("live-dead sums to 1") {
 
 TEST_CASE("live-dead gives the figures of the paper") {
   const testing::Point point("live-dead", citing::paper_fit);
-  const Moments moments = solve_moments(point.model, point.values);
+  const Moments moments = solve_moments(point.rates());
   CHECK(moments.mean_live == Approx(32.9).margin(0.05));
   CHECK(moments.mean_dead == Approx(4.25).margin(0.005));
   CHECK(moments.mean == Approx(12.8).margin(0.05));
@@ -64,7 +65,7 @@ TEST_CASE("live-dead gives the figures of the paper") {
 
 TEST_CASE("the observed figures count the uncited as dead") {
   const testing::Point point("live-dead", "k0=103.61 a=0.31739 b=13.725");
-  const Moments moments = solve_moments(point.model, point.values);
+  const Moments moments = solve_moments(point.rates());
   CHECK(moments.observed_live_fraction == Approx(0.27).epsilon(1e-4));
   CHECK(moments.observed_mean_live == Approx(34.1).epsilon(1e-4));
   CHECK(moments.observed_mean_dead == Approx(4.5).epsilon(1e-4));
@@ -83,8 +84,8 @@ TEST_CASE("death-only is Eq. 9, and live-dead tends to it as k0 grows") {
     testing::Point point("live-dead", "");
     point.values = {k0, 20 / k0, 30, 1};
     CHECK(testing::relative_error(citing::each_k(point, 200).live[200], expected[200]) < 2000 / k0);
-    CHECK(testing::relative_error(solve_moments(point.model, point.values).mean,
-                                  solve_moments(limit.model, limit.values).mean) < 100 / k0);
+    CHECK(testing::relative_error(solve_moments(point.rates()).mean,
+                                  solve_moments(limit.rates()).mean) < 100 / k0);
   }
 }
 
@@ -93,7 +94,7 @@ TEST_CASE("death-only tends to Eqs. 11 to 14") {
   const double alpha = GENERATE(1e4, 1e7);
   testing::Point point("death-only", "");
   point.values = {alpha, r * (alpha + 1)};
-  const Moments moments = solve_moments(point.model, point.values);
+  const Moments moments = solve_moments(point.rates());
   CHECK(testing::relative_error(moments.live_fraction, 1 / (alpha * (r - 1))) < 20 / alpha);
   CHECK(testing::relative_error(moments.mean_live, 2 / (r - 2)) < 20 / alpha);
   CHECK(testing::relative_error(moments.mean_dead, 1 / (r - 1)) < 20 / alpha);
@@ -106,7 +107,7 @@ TEST_CASE("death-only tends to Eqs. 11 to 14") {
 TEST_CASE("the roots solve Eq. 8, and Eq. 19 becomes exact as k grows") {
   const testing::Point point("live-dead", GENERATE(as<std::string>(), citing::paper_fit,
                                                    "k0=1 a=0.5 b=10", "k0=3 a=0.8 b=0"));
-  const Rates rates = point.model.rules.rates(point.values);
+  const Rates rates = point.rates();
   const auto roots = roots_of(rates);
   for (const auto k : roots) {
     CHECK(std::abs((rates.slope * k + rates.base + 1.0) * (k + 1.0) + rates.death) < 1e-11);
@@ -114,14 +115,13 @@ TEST_CASE("the roots solve Eq. 8, and Eq. 19 becomes exact as k grows") {
   CHECK((roots[0] + roots[1]).real() == Approx(-point.values[0] - 1 - 1 / rates.slope));
   CHECK((roots[0].imag() < 0) == (point.values[0] == 1));
   BinnedPapers papers;
-  solve_bins(point.model, point.values, std::vector<std::int64_t>{0, 1'000'000'000, 1'000'000'001},
-             papers);
+  solve_bins(point.rates(), std::vector<std::int64_t>{0, 1'000'000'000, 1'000'000'001}, papers);
   CHECK(testing::relative_error(TwoPowerLaw(rates).live(1e9), papers.live[1]) < 1e-6);
 }
 
 TEST_CASE("the two power laws of the paper's fit") {
   const testing::Point point("live-dead", citing::paper_fit);
-  const TwoPowerLaw law(point.model.rules.rates(point.values));
+  const TwoPowerLaw law(point.rates());
   CHECK(law.death_exponent == Approx(0.43354));
   CHECK(law.attachment_exponent == Approx(2.86004));
   CHECK(testing::relative_error(law.live(100), 3.006214e-4) < 0.1);
@@ -129,12 +129,11 @@ TEST_CASE("the two power laws of the paper's fit") {
 
 TEST_CASE("live-dead-sim with the paper's 275,665 papers agrees with live-dead") {
   const testing::Point point("live-dead-sim", citing::paper_fit);
-  const std::vector<std::int64_t> size{275'665};
   const std::vector<std::int64_t> bounds{0, 1, 2, 3, 4, 7, 10, 16, 26, 40, 64, 100, 159, 252};
-  const auto simulated =
-      simulate_citations(point.model, point.values, point.stream(0), size)[0].binned(bounds);
+  const auto simulated = BinnedPapers{point.cells(point.stream(0), 275'665, {"live"}, bounds),
+                                      point.cells(point.stream(0), 275'665, {"dead"}, bounds)};
   BinnedPapers solved;
-  solve_bins(model_named("live-dead"), point.values, bounds, solved);
+  solve_bins(point.rates(), bounds, solved);
   const auto errors = [](double share, double expected) {
     return std::abs(share - expected) / std::sqrt(expected * (1 - expected) / 275'665);
   };
@@ -149,14 +148,12 @@ TEST_CASE("live-dead-sim follows its rule in small networks, where the chances a
   const testing::Point point(
       "live-dead-sim", GENERATE(as<std::string>(), citing::paper_fit, "k0=1 a=1.5 b=2 gamma=0.5",
                                 "k0=0.5 a=0.4 b=0.3"));
-  const std::vector<std::int64_t> size{40};
   Tally live, citations;
   for (int replicate = 0; replicate < 3000; ++replicate) {
-    const Moments quick =
-        simulate_citations(point.model, point.values, point.stream(replicate), size)[0].moments();
+    const Numbers quick = point.cells(point.stream(replicate), 40, {"live_fraction", "mean"});
     const Moments plain = citing::plain_simulation(point.values, 40, Random(replicate));
-    live.add(quick.live_fraction - plain.live_fraction);
-    citations.add(quick.mean - plain.mean);
+    live.add(quick[0] - plain.live_fraction);
+    citations.add(quick[1] - plain.mean);
   }
   CHECK(std::abs(live.mean()) < 4 * live.sem());
   CHECK(std::abs(citations.mean()) < 4 * citations.sem());
@@ -169,18 +166,19 @@ TEST_CASE("a census does not depend on later growth, and counts the network's ci
     point.values = {testing::log_uniform(random, 0.1, 100), testing::log_uniform(random, 0.05, 2),
                     testing::log_uniform(random, 0.01, 30), testing::log_uniform(random, 0.3, 3)};
     CAPTURE(point.text());
-    const std::vector<std::int64_t> sizes{2, 60, 300};
-    const Census early = simulate_citations(point.model, point.values, point.stream(0), sizes)[1];
-    const Census alone =
-        simulate_citations(point.model, point.values, point.stream(0), {&sizes[1], 1})[0];
+    const Numbers sizes{2, 60, 300};
+    const Census early = simulate_citations(point.rates(), point.stream(0), sizes)[1];
+    const Census alone = simulate_citations(point.rates(), point.stream(0), {&sizes[1], 1})[0];
     CHECK((early.live == alone.live && early.dead == alone.dead));
 
-    const auto links = citation_network(point.model, point.values, point.stream(0), 60);
-    CHECK(std::ranges::adjacent_find(links, std::greater_equal()) == links.end());
+    const auto links = citation_network(point.rates(), point.stream(0), 60);
+    CHECK(std::ranges::adjacent_find(links, [](graph::Edge a, graph::Edge b) {
+            return std::pair(a.from, a.to) >= std::pair(b.from, b.to);
+          }) == links.end());
     CHECK(std::ranges::all_of(
-        links, [](Citation link) { return link.cited < link.citing && link.citing < 60; }));
+        links, [](graph::Edge link) { return link.to < link.from && link.from < 60; }));
     std::vector<std::size_t> citations(60);
-    for (const Citation link : links) ++citations[link.cited];
+    for (const graph::Edge link : links) ++citations[link.to];
     std::vector<std::int64_t> papers = alone.live;
     for (const std::size_t k : citations) --papers.at(k);
     std::ranges::transform(papers, papers.begin(), std::negate());

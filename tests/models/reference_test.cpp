@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "core/statistics.hpp"
-#include "models/citations.hpp"
+#include "models/citations/solution.hpp"
 #include "models/points.hpp"
-#include "models/words.hpp"
+#include "models/words/growth_model.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
@@ -22,7 +22,7 @@ TEST_CASE("live-dead meets the reference values") {
     const auto one_leap = k == 0 ? each_k : std::vector<std::int64_t>{0, k, k + 1};
     for (const auto& bounds : {each_k, one_leap}) {
       BinnedPapers papers;
-      solve_bins(point.model, point.values, bounds, papers);
+      solve_bins(point.rates(), bounds, papers);
       CHECK(relative_error(papers.live.back(), std::stod(row["live"])) < 1e-10);
       CHECK(relative_error(papers.dead.back(), std::stod(row["dead"])) < 1e-10);
     }
@@ -32,7 +32,7 @@ TEST_CASE("live-dead meets the reference values") {
 TEST_CASE("live-dead meets the reference moments") {
   for (auto& row : testing::reference_rows("live-dead-moments.csv")) {
     const Point point("live-dead", "k0=" + row["k0"] + " a=" + row["a"] + " b=" + row["b"]);
-    const auto moments = solve_moments(point.model, point.values).values();
+    const auto moments = solve_moments(point.rates()).values();
     for (std::size_t i = 0; i < 4; ++i) {
       const std::string name(Moments::names[i]);
       CAPTURE(point.text(), name, moments[i]);
@@ -49,8 +49,7 @@ TEST_CASE("the word models meet the reference ensembles") {
     const int replicates = size[0] <= 100 ? 4000 : size[0] <= 1000 ? 100 : 20;
     Tally tally;
     for (int replicate = 0; replicate < replicates; ++replicate) {
-      tally.add(
-          word_curve(point.model, point.values, point.stream(replicate), size, aspl)[0].values[0]);
+      tally.add(point.curve(point.stream(replicate), size, aspl)[0].values[0]);
     }
     const double sd = std::stod(row["aspl_sd"]);
     const double error = std::hypot(sd / std::sqrt(replicates), std::stod(row["aspl_sem"]));

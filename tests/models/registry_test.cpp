@@ -2,9 +2,9 @@
 
 #include "core/hash.hpp"
 #include "core/statistics.hpp"
-#include "models/citations.hpp"
+#include "models/citations/solution.hpp"
 #include "models/points.hpp"
-#include "models/words.hpp"
+#include "models/words/growth_model.hpp"
 #include "support/catch.hpp"
 
 namespace netfit::models {
@@ -13,28 +13,24 @@ namespace registry {
 /// Both ends of each edge or citation.
 std::vector<double> ends_of(const testing::Point& point, std::int64_t size, int replicate) {
   std::vector<double> ends;
-  const auto keep = [&](const auto& links) {
-    for (const auto [from, to] : links) ends.insert(ends.end(), {1.0 * from, 1.0 * to});
-  };
-  if (point.model.family == Family::words) {
-    keep(word_network(point.model, point.values, point.stream(replicate), size));
-  } else {
-    keep(citation_network(point.model, point.values, point.stream(replicate), size));
+  for (const auto [from, to] :
+       point.model.network(point.values, point.stream(replicate), size).edges) {
+    ends.insert(ends.end(), {1.0 * from, 1.0 * to});
   }
   return ends;
 }
 
-std::string refusal_of(const std::string& model, const std::string& settings, std::int64_t size,
+std::string refusal_of(const std::string& model, const std::string& settings, double size,
                        std::int64_t max_edges = default_max_edges) {
   const testing::Point point(model, settings);
-  return refusal(point.model, point.values, size, max_edges).value_or("");
+  return point.model.refusal(point.values, size, max_edges).value_or("");
 }
 
 }  // namespace registry
 
 TEST_CASE("the registry names its models and parameters") {
-  CHECK(all_models().size() == 9);
-  const Model& hybrid = model_named("hybrid");
+  CHECK(catalogue().size() == 9);
+  const Model& hybrid = *model_named("hybrid");
   CHECK(hybrid.parameter_index("μ") == hybrid.parameter_index("mu"));
   CHECK(hybrid.describe(testing::Point("hybrid", "c0=0.05 α=1 mu=0.075").values) ==
         "m=2 c0=0.05 alpha=1 mu=0.075 p0=1 n0=7");
@@ -43,8 +39,9 @@ TEST_CASE("the registry names its models and parameters") {
   CHECK_THROWS(hybrid.parameter_index(""));
   CHECK_FALSE(hybrid.parameters[0].allows(1.5));
   CHECK_FALSE(hybrid.parameters[1].allows(not_a_number));
-  CHECK_FALSE(model_named("live-dead").parameters[0].allows(0));
-  for (const Model& model : all_models()) {
+  CHECK_FALSE(model_named("live-dead")->parameters[0].allows(0));
+  for (const ModelPointer& pointer : catalogue()) {
+    const Model& model = *pointer;
     for (const Parameter& parameter : model.parameters) {
       CHECK(parameter.allows(parameter.fallback.value_or(parameter.highest)));
     }
@@ -94,7 +91,7 @@ TEST_CASE("expected edges are those that networks have") {
   for (int replicate = 0; replicate < 10; ++replicate) {
     edges.add(static_cast<double>(registry::ends_of(point, size, replicate).size()) / 2);
   }
-  const double ratio = expected_edges(point.model, point.values, size) / edges.mean();
+  const double ratio = point.model.cost(point.values, size, 0).edges / edges.mean();
   CAPTURE(point.text(), ratio);
   CHECK(std::max(ratio, 1 / ratio) < factor);
 }
@@ -118,10 +115,11 @@ TEST_CASE("a point past the edge budget is refused with the cause, until the bud
 }
 
 TEST_CASE("every corner of every model has a finite cost, and finishes if it is not refused") {
-  for (const Model& model : all_models()) {
+  for (const ModelPointer& pointer : catalogue()) {
+    const Model& model = *pointer;
     const std::size_t count = model.parameters.size();
     Random random(1);
-    for (int trial = 0; trial < 300 && model.stochastic; ++trial) {
+    for (int trial = 0; trial < 300 && model.random; ++trial) {
       testing::Point point(model.name, "");
       for (std::size_t i = 0; i < count; ++i) {
         const Parameter& parameter = model.parameters[i];
@@ -131,9 +129,9 @@ TEST_CASE("every corner of every model has a finite cost, and finishes if it is 
         point.values[i] = choices[random.below(choices.size())];
       }
       CAPTURE(point.text());
-      const double edges = expected_edges(model, point.values, 1'000'000);
+      const double edges = point.model.cost(point.values, 1'000'000, 0).edges;
       CHECK((edges >= 0 && edges < 5.1e11));
-      if (refusal(model, point.values, 70, 100'000)) continue;
+      if (point.model.refusal(point.values, 70, 100'000)) continue;
       CHECK(registry::ends_of(point, 70, 0).size() <= 70 * 69);
     }
   }

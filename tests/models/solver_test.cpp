@@ -1,5 +1,5 @@
 #include "graph/observables.hpp"
-#include "models/citations.hpp"
+#include "models/citations/solution.hpp"
 #include "models/points.hpp"
 #include "support/catch.hpp"
 
@@ -55,7 +55,7 @@ double worst_error(std::span<const double> values, std::span<const double> expec
 
 void check_bins(const testing::Point& point, std::span<const std::int64_t> bounds) {
   BinnedPapers papers;
-  solve_bins(point.model, point.values, bounds, papers);
+  solve_bins(point.rates(), bounds, papers);
   const PlainSums plain(point.values, bounds);
   CAPTURE(point.text());
   CHECK(worst_error(papers.live, plain.papers.live) < 1e-10);
@@ -110,11 +110,11 @@ TEST_CASE("moments that come with bins equal those that come alone") {
     const auto end = static_cast<std::int64_t>(testing::log_uniform(random, 3, 1e7));
     const std::vector<std::int64_t> bounds{0, trial % 20 == 1 ? 2 : 1, end};
     BinnedPapers with, alone;
-    const auto moments = solve_bins_and_moments(point.model, point.values, bounds, with).values();
-    solve_bins(point.model, point.values, bounds, alone);
+    const auto moments = solve_bins_and_moments(point.rates(), bounds, with).values();
+    solve_bins(point.rates(), bounds, alone);
     CAPTURE(point.text(), end);
     CHECK((with.live == alone.live && with.dead == alone.dead));
-    const auto expected = solve_moments(point.model, point.values).values();
+    const auto expected = solve_moments(point.rates()).values();
     for (std::size_t i = 0; i < moments.size(); ++i) {
       if (moments[i] == expected[i] || (std::isnan(moments[i]) && std::isnan(expected[i])))
         continue;
@@ -128,7 +128,7 @@ TEST_CASE("without death, far bins follow the closed form") {
   const testing::Point point("live-dead", "k0=1 a=1 b=0");
   const std::vector<std::int64_t> bounds{0, 5000, 10'000'000, 10'000'001, 1'000'000'000'000};
   BinnedPapers papers;
-  solve_bins(point.model, point.values, bounds, papers);
+  solve_bins(point.rates(), bounds, papers);
   for (std::size_t bin = 0; bin < papers.live.size(); ++bin) {
     const auto from = static_cast<double>(bounds[bin]), to = static_cast<double>(bounds[bin + 1]);
     CHECK(testing::relative_error(papers.live[bin], (to - from) / (from + 1) / (to + 1)) < 1e-11);
@@ -156,8 +156,7 @@ TEST_CASE("moments equal plain sums where the tail is light") {
                               of_live / live[1],
                               of_dead / (live[0] + dead[0] + dead[1])};
     CAPTURE(point.text());
-    CHECK(solving::worst_error(solve_moments(point.model, point.values).values(), expected) <
-          1e-10);
+    CHECK(solving::worst_error(solve_moments(point.rates()).values(), expected) < 1e-10);
   }
 }
 
@@ -165,11 +164,10 @@ TEST_CASE("the continued fraction and the panels give the same heavy tails") {
   Random random(3);
   for (int trial = 0; trial < 3000; ++trial) {
     auto point = solving::wide_point(random, 1);
-    const auto by_fraction = solve_moments(point.model, point.values).values();
+    const auto by_fraction = solve_moments(point.rates()).values();
     point.values[3] = std::nextafter(1.0, 2.0);
     CAPTURE(point.text());
-    CHECK(solving::worst_error(solve_moments(point.model, point.values).values(), by_fraction) <
-          1e-10);
+    CHECK(solving::worst_error(solve_moments(point.rates()).values(), by_fraction) < 1e-10);
   }
 }
 
@@ -179,7 +177,7 @@ TEST_CASE("for any gamma, the citations held are the citations given") {
     auto point = solving::wide_point(random, testing::log_uniform(random, 1e-3, 20));
     const double a = point.values[1] = trial % 2 == 0 ? 1 - testing::log_uniform(random, 1e-3, 0.9)
                                                       : testing::log_uniform(random, 1e-3, 0.9);
-    const Moments moments = solve_moments(point.model, point.values);
+    const Moments moments = solve_moments(point.rates());
     const double given = a * moments.live_fraction * (moments.mean_live + point.values[0]);
     CAPTURE(point.text());
     CHECK(testing::relative_error(moments.mean, given) < 1e-10);
@@ -189,7 +187,7 @@ TEST_CASE("for any gamma, the citations held are the citations given") {
 TEST_CASE("a mean is infinite exactly where its sum diverges") {
   const auto moments_at = [](const std::string& settings) {
     const testing::Point point("live-dead", settings);
-    return solve_moments(point.model, point.values);
+    return solve_moments(point.rates());
   };
   CHECK(std::isfinite(moments_at("k0=2 a=0.999999 b=4").mean_live));
   CHECK(moments_at("k0=2 a=1 b=4").mean_live == infinity);
@@ -208,10 +206,10 @@ TEST_CASE("the ends of the parameters' ranges give shares between 0 and 1") {
   point.values = {k0, a, b, gamma};
   CAPTURE(point.text());
   BinnedPapers papers;
-  solve_bins(point.model, point.values, bounds, papers);
+  solve_bins(point.rates(), bounds, papers);
   double live = 0;
   for (const double share : papers.live) live += share;
-  const double live_fraction = solve_moments(point.model, point.values).live_fraction;
+  const double live_fraction = solve_moments(point.rates()).live_fraction;
   CHECK((live >= 0 && live <= live_fraction * (1 + 1e-9) && live_fraction <= 1));
 }
 
@@ -225,8 +223,8 @@ TEST_CASE("every vector path gives the same bits") {
     for (int trial = 0; trial < 100; ++trial) {
       const auto point = solving::wide_point(random, trial % 2 == 0 ? 1 : 0.7);
       BinnedPapers papers;
-      solve_bins(point.model, point.values, std::vector<std::int64_t>{0, 7, 100, 2512}, papers);
-      const Moments moments = solve_moments(point.model, point.values);
+      solve_bins(point.rates(), std::vector<std::int64_t>{0, 7, 100, 2512}, papers);
+      const Moments moments = solve_moments(point.rates());
       numbers.insert(numbers.end(),
                      {papers.live[1], papers.dead[2], moments.live_fraction, moments.mean});
     }

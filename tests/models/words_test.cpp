@@ -1,4 +1,4 @@
-#include "models/words.hpp"
+#include "models/words/growth_model.hpp"
 
 #include "core/statistics.hpp"
 #include "models/plain_growth.hpp"
@@ -11,8 +11,7 @@ using graph::Observable;
 
 graph::Measurements measured(const testing::Point& point, std::int64_t size, Observable observable,
                              int replicate = 0) {
-  return word_curve(point.model, point.values, point.stream(replicate), {&size, 1},
-                    {&observable, 1})[0];
+  return point.curve(point.stream(replicate), {&size, 1}, {&observable, 1})[0];
 }
 
 /// From chains to complete networks.
@@ -69,7 +68,7 @@ TEST_CASE("dm with c0 = 0 has the Barabasi-Albert degree law") {
 TEST_CASE("each model's limits are the simpler models") {
   const auto network = [](const std::string& model, const std::string& settings) {
     const testing::Point point(model, settings);
-    return word_network(point.model, point.values, Random(1), 500);
+    return point.model.network(point.values, Random(1), 500).edges;
   };
   const auto dm = network("dm", "c0=0.2 alpha=0.7");
   CHECK(network("hybrid", "c0=0.2 alpha=0.7 mu=0.1 p0=0") == dm);
@@ -91,9 +90,9 @@ TEST_CASE("hybrid with mu = 0 is a chain, as is any network within its seed") {
 
 TEST_CASE("accelerated-er is Eq. 7, where that is defined") {
   const testing::Point point("accelerated-er", "c0=0.02 alpha=1");
-  CHECK(growing::measured(point, 10'000, graph::Observable::aspl).values[0] == Approx(2));
-  CHECK(std::isnan(growing::measured(point, 99, graph::Observable::aspl).values[0]));
-  CHECK_FALSE(provides(point.model, graph::Observable::edges));
+  CHECK(point.cells(Random(0), 10'000, {"aspl"})[0] == Approx(2));
+  CHECK(std::isnan(point.cells(Random(0), 99, {"aspl"})[0]));
+  CHECK(point.model.output("edges") == nullptr);
 }
 
 TEST_CASE("the quick samplers grow the ensembles of the plain rules") {
@@ -112,8 +111,7 @@ TEST_CASE("the quick samplers grow the ensembles of the plain rules") {
   for (int replicate = 0; replicate < 600; ++replicate) {
     const testing::PlainGrowth plain(point, size, Random(replicate));
     const auto expected = graph::measure({static_cast<graph::Node>(size), plain.edges}, wanted);
-    const auto quick =
-        word_curve(point.model, point.values, point.stream(replicate), sizes, wanted);
+    const auto quick = point.curve(point.stream(replicate), sizes, wanted);
     for (std::size_t i = 0; i < wanted.size(); ++i)
       differences[i].add(quick[0].values[i] - expected.values[i]);
   }
@@ -125,17 +123,19 @@ TEST_CASE("the quick samplers grow the ensembles of the plain rules") {
 TEST_CASE("networks are simple, and do not depend on how much further they grow") {
   const auto wanted = graph::parse_observables("aspl,edges,clustering,max_degree");
   Random random(1);
-  for (const Model& model : all_models()) {
-    for (int trial = 0; trial < 60 && model.rules.grow != nullptr; ++trial) {
+  for (const ModelPointer& pointer : catalogue()) {
+    const Model& model = *pointer;
+    for (int trial = 0; trial < 60 && dynamic_cast<const GrowthModel*>(&model) != nullptr;
+         ++trial) {
       const auto point = growing::random_point(model, random);
       const auto size = static_cast<std::int64_t>(testing::log_uniform(random, 2, 150));
       // The far size changes how the linked pairs are stored.
       std::vector<std::int64_t> sizes{size, size + 30, 5000};
-      if (refusal(model, point.values, 5000, 30'000)) sizes.pop_back();
+      if (point.model.refusal(point.values, 5000, 30'000)) sizes.pop_back();
       CAPTURE(point.text(), size);
-      const auto edges = word_network(model, point.values, point.stream(0), size);
+      const auto edges = point.model.network(point.values, point.stream(0), size).edges;
       CHECK(growing::simple_without_isolated(edges, size));
-      CHECK(word_curve(model, point.values, point.stream(0), sizes, wanted)[0].values ==
+      CHECK(point.curve(point.stream(0), sizes, wanted)[0].values ==
             graph::measure({static_cast<graph::Node>(size), edges}, wanted).values);
     }
   }
@@ -145,8 +145,8 @@ TEST_CASE("a large network begins with the edges of the small one") {
   const testing::Point point =
       GENERATE(testing::Point("hybrid", "c0=0.5 alpha=0.4 mu=0.03"),
                testing::Point("simon-heaps-nonlinear", "mu=0.05 c1=12 eta=0.15"));
-  const auto small = word_network(point.model, point.values, point.stream(0), 1000);
-  auto large = word_network(point.model, point.values, point.stream(0), 30'000);
+  const auto small = point.model.network(point.values, point.stream(0), 1000).edges;
+  auto large = point.model.network(point.values, point.stream(0), 30'000).edges;
   large.resize(small.size());
   CHECK(large == small);
 }
@@ -158,11 +158,9 @@ TEST_CASE("nearby points on one stream give similar networks") {
   const std::array aspl{graph::Observable::aspl};
   Tally lengths, differences;
   for (int replicate = 0; replicate < 500; ++replicate) {
-    const double length =
-        word_curve(here.model, here.values, Random(replicate), size, aspl)[0].values[0];
+    const double length = here.curve(Random(replicate), size, aspl)[0].values[0];
     lengths.add(length);
-    differences.add(
-        word_curve(near.model, near.values, Random(replicate), size, aspl)[0].values[0] - length);
+    differences.add(near.curve(Random(replicate), size, aspl)[0].values[0] - length);
   }
   CHECK(differences.sd() < 0.5 * lengths.sd());
 }

@@ -54,7 +54,7 @@ TEST_CASE("a grid's heat map holds the mean, and the lowest loss, over the third
     }
   }
   const Scratch scratch;
-  const Page page = sweep_page(Run(run.write(scratch.path() / "grid")));
+  const Page page = sweep_page(results::Run(run.write(scratch.path() / "grid")));
   CHECK(page.verdict == "Computed 18 points. The lowest loss is 2, at a = 10, b = 2, c = 1.");
   CHECK(figure_named(page, "mean-over-a-b").heat->values == Numbers{4, 22, 202, 6, 42, 402});
   CHECK(figure_named(page, "loss-over-a-b").heat->values == Numbers{11, 2, 92, 13, 4, 94});
@@ -78,7 +78,7 @@ TEST_CASE("a scattered design is binned on its own scales, and the bins follow t
   const MadeUpRun run{{{"parameters", "k0,a"}},
                       {{"summary", {{{"k0", wide}, {"a", narrow}, {"mean", value}}}}}};
   const Scratch scratch;
-  const Run opened(run.write(scratch.path() / "scattered"));
+  const results::Run opened(run.write(scratch.path() / "scattered"));
   const Survey survey = survey_of(opened);
   CHECK(!survey.grid);
   CHECK(survey.dimensions[0].log);
@@ -110,7 +110,7 @@ TEST_CASE("growth curves are slices through the middle of a grid, with their sta
     }
   }
   const Scratch scratch;
-  const Page page = sweep_page(Run(run.write(scratch.path() / "words")));
+  const Page page = sweep_page(results::Run(run.write(scratch.path() / "words")));
   const Figure& figure = figure_named(page, "aspl-by-m");
   REQUIRE(figure.series.size() == 3);
   CHECK(figure.series[2].label == "m = 3");
@@ -124,7 +124,7 @@ TEST_CASE("growth curves are slices through the middle of a grid, with their sta
 
 TEST_CASE("a histogram is drawn as a density, and what was not fitted is set apart") {
   const Scratch scratch;
-  const Page page = fit_page(Run(made_up_fit(1, 12).write(scratch.path() / "fit")));
+  const Page page = fit_page(results::Run(made_up_fit(1, 12).write(scratch.path() / "fit")));
   const Figure& live = figure_named(page, "live");
   CHECK(live.series[0].y == Numbers{6, 2});
   CHECK(live.series[1].x == Numbers{std::sqrt(6.0), 6});
@@ -138,11 +138,11 @@ TEST_CASE("a histogram is drawn as a density, and what was not fitted is set apa
 
 TEST_CASE("a comparison ranks only fits to the same numbers, and shows a shared target once") {
   const Scratch scratch;
-  const Run worse(made_up_fit(30, 12).write(scratch.path() / "worse"));
-  const Run better(made_up_fit(20, 18).write(scratch.path() / "better"));
+  const results::Run worse(made_up_fit(30, 12).write(scratch.path() / "worse"));
+  const results::Run better(made_up_fit(20, 18).write(scratch.path() / "better"));
   MadeUpRun unlike = made_up_fit(1, 6);
   unlike.fit_yaml = "status: converged\ncomparison_id: d\naic: 1";
-  const Run other(unlike.write(scratch.path() / "other"));
+  const results::Run other(unlike.write(scratch.path() / "other"));
   const Page page = comparison_page(std::vector{&worse, &better, &other});
   CHECK(page.verdict ==
         "Of 2 fits to t.csv, better has the lowest AIC: 20, against 30 for worse. ");

@@ -43,7 +43,7 @@ TEST_CASE("a study gets its defaults") {
   CHECK(study.seed == 1);
   CHECK(study.axes[study.model->parameter_index("m")].values == Values{2});
   CHECK(study.replicates == std::vector<std::int64_t>{10, 10});
-  CHECK(study.observe == std::vector{graph::Observable::aspl, graph::Observable::edges});
+  CHECK(study.observe == study.model->observables("aspl,edges"));
   CHECK(!study.fit);
 }
 
@@ -90,7 +90,7 @@ TEST_CASE("a fault is refused with its line and its remedy") {
       {words + "sweep: {points: 8}\n", 4, "the design is grid"},
       {words + "fit: {}\n", 1, "target is missing"},
       {words + "target: {file: gone.csv}\n", 4, "gone.csv, which does not exist"},
-      {words + "target: {file: counts.csv}\n", 4, "dm is a word model"},
+      {words + "target: {file: counts.csv}\n", 4, "a word model takes a curve"},
       {words + "target: {file: curve.csv}\n", 3, "must include"},
       {dm, 3, "needs parameters.c0"},
       {dm + "  α: 1\n", 5, "'alpha' is repeated"},
@@ -154,7 +154,7 @@ TEST_CASE("--set changes, adds and removes keys") {
   CHECK(study.axes[0].range->to == 50);
   CHECK(study.axes[2].values == Values{1, 2});
   CHECK(study.axes[3].values == Values{2});
-  CHECK(study.objective->kind == loss::Kind::log);
+  CHECK(study.targets[0].loss == problem::Loss::log);
   CHECK(study.seed == 4);
   CHECK(!desk.read(search + "fit: {}\n", {"fit=null", "parameters.k0.points=3"}).fit);
 
@@ -168,10 +168,10 @@ TEST_CASE("--set changes, adds and removes keys") {
 
 TEST_CASE("a target supplies the sizes") {
   const Desk desk;
-  CHECK(desk.read(words + "target: {file: curve.csv, to: 20}", {"sizes=null"}).sizes ==
-        Sizes{10, 20});
-  CHECK(desk.read(papers + "target: {file: counts.csv}", {"model=live-dead-sim"}).sizes ==
-        Sizes{113});
+  CHECK(desk.read(words + "target: {file: curve.csv, to: 20}", {"sizes=null"}).at ==
+        Numbers{10, 20});
+  CHECK(desk.read(papers + "target: {file: counts.csv}", {"model=live-dead-sim"}).at ==
+        Numbers{113});
 }
 
 TEST_CASE("a fit tries whole numbers in turn, and starts from each listed value") {
@@ -235,13 +235,13 @@ TEST_CASE("only what would mix unlike results is a conflict") {
   CHECK(after("model=live-dead-sim") == Strings{"model: was live-dead, is now live-dead-sim"});
   CHECK(after("fit={}") == Strings{"kind: was a sweep, is now a fit"});
 
-  const std::string id = target_id(stored.objective->target);
+  const std::string id = target_id(stored.targets[0].settings.contents);
   desk.write("resaved.csv", "Dead;K;Live\r\n40;0;0\r\n30;1;5\r\n20;2;4\r\n9;3;3\r\n1;8;1\r\n");
   CHECK(after("target.file=resaved.csv").empty());
-  CHECK(target_id(desk.read(yaml, {"target.file=resaved.csv"}).objective->target) == id);
+  CHECK(target_id(desk.read(yaml, {"target.file=resaved.csv"}).targets[0].settings.contents) == id);
   desk.write("counts.csv", "k,live,dead\n0,0,40\n1,5,30\n2,4,21\n3,3,9\n8,1,1\n");
   CHECK(after("seed=1") == Strings{"target: dead at k = 2 was 20, is now 21"});
-  CHECK(target_id(desk.read(yaml).objective->target) != id);
+  CHECK(target_id(desk.read(yaml).targets[0].settings.contents) != id);
 }
 
 }  // namespace

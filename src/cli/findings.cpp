@@ -1,0 +1,163 @@
+#include "cli/findings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace netfit::cli {
+namespace {
+
+using results::FitResult;
+using Lines = std::vector<std::vector<std::string>>;
+
+std::string aligned(const Lines& lines) {
+  std::vector<std::size_t> widths;
+  for (const auto& line : lines) {
+    widths.resize(std::max(widths.size(), line.size()));
+    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
+  }
+  std::string text;
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i)
+      text += fmt::format("  {:{}}", line[i], widths[i]);
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string percent(double share) {
+  return fmt::format("{:.{}f}%", 100 * share, share < 0.1 ? 2 : 0);
+}
+
+std::string errors_text(const results::Named<double>& errors) {
+  std::string text;
+  for (const auto& [quantity, rms] : errors) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", quantity, percent(rms));
+  }
+  return text;
+}
+
+std::string parameter_lines(const FitResult& fit) {
+  Lines lines;
+  for (const auto& [name, value] : fit.parameters) {
+    auto& line = lines.emplace_back(1, fmt::format("{} = {:.4g}", name, value));
+    for (const auto& [label, all] :
+         {std::pair("95%", &fit.intervals), {"bootstrap", &fit.bootstrap_intervals}}) {
+      const results::Interval* interval = find_named(*all, name);
+      line.push_back(interval != nullptr
+                         ? fmt::format("{}: {:.4g} to {:.4g}", label, interval->low, interval->high)
+                         : "");
+    }
+  }
+  return aligned(lines);
+}
+
+std::string result_text(const runner::Finding& /*finding*/, const FitResult& fit) {
+  std::string text =
+      fmt::format("{}: {} against {}\n  {}\n", fit.study, fit.model, fit.target, fit.verdict);
+  if (fit.parameters.empty()) return text;
+  text += parameter_lines(fit);
+  text +=
+      fmt::format("  sum of squares {:.6g} ({} loss, {} points), rms fractional error {}\n",
+                  fit.sum_of_squares, fit.loss, fit.data_points, percent(fit.rms_fractional_error));
+  if (!std::isnan(fit.simulation_noise)) {
+    text += fmt::format("  rms residual {:.3g}, of which simulation noise {:.2g}\n", fit.rms,
+                        fit.simulation_noise);
+  }
+  if (!fit.unfitted.empty()) text += "  not fitted, rms error: " + errors_text(fit.unfitted) + '\n';
+  for (const auto& warning : fit.warnings) text += "  Warning: " + warning + '\n';
+  for (const auto& note : fit.notes) text += "  " + note + '\n';
+  return text;
+}
+
+std::string where_text(const results::SweepResult::Point& point) {
+  std::string text;
+  for (const auto& [name, value] : point.values) {
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, format_number(value));
+  }
+  return text;
+}
+
+std::string at_text(const results::SweepResult::Point& point) {
+  return point.at.empty() ? "" : fmt::format(" at {} = {}", point.at[0].first, point.at[0].second);
+}
+
+std::string extremes_text(const results::SweepResult& sweep) {
+  if (!sweep.lowest) return "";
+  const auto &lowest = *sweep.lowest, &highest = *sweep.highest;
+  if (sweep.ranked == "loss") {
+    return fmt::format("  lowest loss {:.6g} (rms {:.3g}) at {}\n", lowest.ranked, lowest.rms,
+                       where_text(lowest));
+  }
+  const std::string what = sweep.ranked + at_text(lowest);
+  if (lowest.values == highest.values) {
+    return fmt::format("  {} is {:.6g} for {}\n", what, lowest.ranked, where_text(lowest));
+  }
+  return fmt::format("  {} goes\n    from {:.6g} for {}\n    to {:.6g} for {}\n", what,
+                     lowest.ranked, where_text(lowest), highest.ranked, where_text(highest));
+}
+
+std::string result_text(const runner::Finding& finding, const results::SweepResult& sweep) {
+  std::string text =
+      fmt::format("{}: swept {} over {} point{}\n{}", finding.name, finding.model, sweep.points(),
+                  sweep.points() == 1 ? "" : "s", extremes_text(sweep));
+  if (sweep.problems == 0) return text;
+  text += sweep.problems == 1
+              ? "  1 point lacks a result: "
+              : fmt::format("  {} points lack a result (see the column problem), such as ",
+                            sweep.problems);
+  return text + where_text(sweep.first_lacking) + at_text(sweep.first_lacking) + ": " +
+         sweep.first_problem + '\n';
+}
+
+/// Fits of the same numbers under the same loss, best first.
+void add_ranked_lines(std::vector<FitResult> fits, Lines& lines) {
+  std::ranges::sort(fits, {},
+                    [](const FitResult& fit) { return std::pair(fit.merit(), fit.study); });
+  const auto criterion = [](double value) {
+    return std::isnan(value) ? "-" : fmt::format("{:.1f}", value);
+  };
+  for (const FitResult& fit : fits) {
+    lines.push_back({fit.study, fit.model, fit.status, format_number(fit.free_parameters),
+                     format_number(fit.data_points), fit.loss,
+                     fmt::format("{:.6g}", fit.sum_of_squares), percent(fit.rms_fractional_error),
+                     criterion(fit.aic), criterion(fit.bic), errors_text(fit.unfitted)});
+  }
+}
+
+}  // namespace
+
+std::string finding_text(const runner::Finding& finding) {
+  return fmt::format(
+      "{}  results in {}\n",
+      std::visit([&](const auto& result) { return result_text(finding, result); }, finding.result),
+      finding.folder.string());
+}
+
+std::string comparison_text(const std::vector<runner::Finding>& findings) {
+  std::map<std::string, std::map<std::string, std::vector<FitResult>>> by_target;
+  for (const auto& finding : findings) {
+    if (const auto* fit = std::get_if<FitResult>(&finding.result))
+      by_target[fit->target_id][fit->comparison_id].push_back(*fit);
+  }
+  std::string text;
+  for (const auto& [id, groups] : by_target) {
+    const auto& first = groups.begin()->second;
+    if (groups.size() == 1 && first.size() == 1) continue;
+    Lines lines{{"study", "model", "status", "free", "points", "loss", "sum of squares",
+                 "rms error", "AIC", "BIC", "not fitted"}};
+    for (const auto& group : groups) {
+      if (lines.size() > 1) lines.emplace_back();
+      add_ranked_lines(group.second, lines);
+    }
+    text += "\nFits to " + first.front().target + ", best first:\n" + aligned(lines);
+    if (groups.size() > 1) {
+      text += "  The groups fit different numbers or losses, so compare only within one.\n";
+    }
+  }
+  return text;
+}
+
+}  // namespace netfit::cli

@@ -1,0 +1,1 @@
+netfit_module(evaluate USES core graph models store engine)

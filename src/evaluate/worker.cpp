@@ -1,0 +1,63 @@
+#include "evaluate/worker.hpp"
+
+namespace netfit::evaluate {
+
+Worker::Worker(models::ModelPointer model, std::uint64_t seed, int threads)
+    : model_(std::move(model)), seed_(seed), threads_(threads) {}
+
+void Worker::run_model(Row values, const models::Probe& probe, const Random& random) {
+  // Not before it is needed, since a model may start a program.
+  if (!evaluate_) evaluate_ = model_->evaluator();
+  mask_ = records_of(probe.outputs);
+  records_.clear();
+  evaluate_(values, random, {probe.at, mask_, probe.bounds, probe.measuring, threads_}, records_);
+}
+
+void Worker::append_cells(Row values, const models::Probe& probe, Numbers& cells,
+                          const Random& random) {
+  run_model(values, probe, random);
+  const std::size_t each = std::popcount(mask_);
+  for (std::size_t place = 0; place < probe.places(); ++place) {
+    for (const models::Output* output : probe.outputs) {
+      const std::size_t rank = std::popcount(mask_ & (models::mask_of(output->record) - 1));
+      output->append_cells(records_[place * each + rank], probe.at_place(place), probe.bounds,
+                           cells);
+    }
+  }
+}
+
+void Worker::append_entries(Row values, const models::Probe& probe, const Random& random,
+                            Numbers& result) {
+  Numbers problem;
+  try {
+    run_model(values, probe, random);
+  } catch (const models::Undefined& why) {
+    problem = undefined_result(why.what());
+  }
+  const std::size_t each = std::popcount(mask_);
+  for (std::size_t place = 0; place < probe.places(); ++place) {
+    std::size_t row = place * each;
+    if (row + each > records_.size()) {
+      append_entry(result, probe.at_place(place), problem_record, problem);
+      continue;
+    }
+    for (models::RecordMask rest = mask_; rest != 0; rest &= rest - 1) {
+      append_entry(result, probe.at_place(place), std::countr_zero(rest), records_[row++]);
+    }
+  }
+}
+
+void Worker::measure(const Measurement& measurement, Numbers& result) {
+  const auto& [values, stream, first, count, records, probe] = measurement;
+  try {
+    for (std::int64_t replicate = first; replicate < first + count; ++replicate) {
+      const Random random = stream.random(seed_, values, replicate);
+      records ? append_entries(values, probe, random, result)
+              : append_cells(values, probe, result, random);
+    }
+  } catch (const models::Undefined& why) {
+    result = undefined_result(why.what());
+  }
+}
+
+}  // namespace netfit::evaluate

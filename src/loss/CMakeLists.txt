@@ -1,1 +1,0 @@
-netfit_module(loss USES core graph models data)

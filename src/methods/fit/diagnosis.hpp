@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "methods/fit/outcome.hpp"
+
+namespace netfit::methods {
+
+/// An outcome in plain words.
+struct Diagnosis {
+  std::string verdict;
+  /// What limits the trust in the result.
+  std::vector<std::string> warnings;
+  /// How the result was obtained.
+  std::vector<std::string> notes;
+  std::vector<std::size_t> on_bound;
+  /// The rms fractional error of each quantity that was not fitted.
+  results::Named<double> unfitted;
+};
+
+Diagnosis diagnose(const Objective& objective, const Outcome& outcome);
+
+/// The rms of model / observed - 1 over the fitted data that are not zero; NaN without a point.
+double fractional_error(const problem::Target& target, const Evaluation& best);
+
+}  // namespace netfit::methods

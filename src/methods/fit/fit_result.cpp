@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include "core/hash.hpp"
+#include "methods/fit/output.hpp"
+#include "study/identity.hpp"
+
+namespace netfit::methods {
+namespace {
+
+std::string comparison_id(const problem::Target& target) {
+  Numbers facts{static_cast<double>(target.loss)};
+  for (const std::size_t i : target.fitted) {
+    const problem::Datum& datum = target.data[i];
+    facts.insert(facts.end(), {datum.from, datum.to, datum.observed, datum.weight});
+  }
+  return fmt::format("{:016x}", hash_numbers(facts));
+}
+
+/// Minus twice the log-likelihood of a model that meets every count exactly.
+double saturated_deviance(const problem::Target& target) {
+  double sum = 0;
+  for (const std::size_t i : target.fitted) {
+    const double count = target.data[i].observed;
+    if (count > 0) sum += 2 * (std::lgamma(count + 1) + count - count * std::log(count));
+  }
+  return sum;
+}
+
+void add_quality(const Objective& objective, const Evaluation& best, results::FitResult& fit) {
+  const problem::Target& target = objective.target;
+  fit.loss = name_of(target.loss);
+  fit.data_points = static_cast<double>(target.fitted.size());
+  fit.free_parameters = 0;
+  for (std::size_t i = 0; i < objective.model.parameters.size(); ++i) {
+    const Role role = objective.space.role(i);
+    if (role == Role::free || role == Role::listed) ++fit.free_parameters;
+  }
+  if (target.papers > 0) fit.papers = target.papers;
+  if (best.failed() || best.predicted.empty()) return;
+  fit.sum_of_squares = target.score(best.predicted).loss;
+  fit.rms = std::sqrt(fit.sum_of_squares / fit.data_points);
+  fit.rms_fractional_error = fractional_error(target, best);
+  if (objective.model.random) fit.simulation_noise = std::sqrt(best.noise / fit.data_points);
+  if (target.loss != problem::Loss::poisson) return;
+  const double deviance = fit.sum_of_squares + saturated_deviance(target);
+  fit.aic = deviance + 2 * fit.free_parameters;
+  fit.bic = deviance + std::log(target.papers) * fit.free_parameters;
+}
+
+}  // namespace
+
+results::FitResult fit_result(const Objective& objective, const Outcome& outcome,
+                              const Diagnosis& diagnosis) {
+  const Texts names = objective.model.parameter_names();
+  const Evaluation& best = outcome.search.verdict;
+  results::FitResult fit{.study = objective.study.name,
+                         .model = objective.model.name,
+                         .status = std::string(name_of(outcome.search.status)),
+                         .verdict = diagnosis.verdict,
+                         .unfitted = diagnosis.unfitted,
+                         .warnings = diagnosis.warnings,
+                         .notes = diagnosis.notes,
+                         .target = objective.target.label(),
+                         .target_id = study::target_id(objective.target.settings.contents),
+                         .comparison_id = comparison_id(objective.target)};
+  for (std::size_t i = 0; i < names.size() && !best.failed(); ++i)
+    fit.parameters.emplace_back(names[i], best.values[i]);
+  add_quality(objective, best, fit);
+  if (!outcome.uncertainty) return fit;
+  const Uncertainty& uncertainty = *outcome.uncertainty;
+  for (const auto& [i, interval] : uncertainty.intervals)
+    fit.intervals.emplace_back(names[i], interval);
+  for (const auto& [i, interval] : outcome.resampling.bootstrap_intervals) {
+    fit.bootstrap_intervals.emplace_back(names[i], interval);
+  }
+  const auto& correlated = uncertainty.correlated;
+  for (Index i = 0; i < std::ssize(correlated); ++i) {
+    for (Index j = i + 1; j < std::ssize(correlated); ++j) {
+      fit.correlations.push_back(
+          {names[correlated[i]], names[correlated[j]], uncertainty.correlations(i, j)});
+    }
+  }
+  for (const std::size_t i : diagnosis.on_bound) fit.on_bound.push_back(names[i]);
+  for (const std::size_t i : uncertainty.undetermined) fit.undetermined.push_back(names[i]);
+  fit.expected_sum_of_squares = uncertainty.misfit.expected_loss;
+  return fit;
+}
+
+}  // namespace netfit::methods

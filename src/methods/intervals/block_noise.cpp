@@ -1,0 +1,201 @@
+// From the noise of each block of a target to that of the residuals.
+#include <fmt/core.h>
+
+#include "methods/intervals/noise.hpp"
+
+namespace netfit::methods {
+namespace {
+
+using NoiseKind = problem::Noise::Kind;
+
+/// Single networks that stand in for pieces where the target has none.
+constexpr std::int64_t stand_in_networks = 128;
+
+class NoiseBuilder {
+ public:
+  NoiseBuilder(const Predictor& predictor, const Evaluation& best)
+      : predictor_(predictor),
+        objective_(predictor.objective),
+        target_(objective_.target),
+        best_(best) {}
+
+  ResidualNoise build() {
+    const Index rows = std::ssize(target_.fitted);
+    noise_ = {Vector::Zero(rows), Matrix(rows, 0), Vector::Constant(rows, infinity)};
+    for (row_ = 0; row_ < rows; ++row_) add_row(target_.fitted[row_]);
+    return noise_;
+  }
+
+ private:
+  void add_row(std::size_t index) {
+    const problem::Block& block = target_.block_of(index);
+    const problem::Datum& datum = target_.data[index];
+    const double predicted = std::max(std::abs(best_.predicted[index]), 1e-300);
+    switch (block.noise.kind) {
+      case NoiseKind::counts:
+        noise_.own[row_] = target_.slope(index, predicted) * std::sqrt(predicted);
+        return say("Intervals take in the counting noise of each bin.");
+      case NoiseKind::sampling:
+        noise_.own[row_] = std::sqrt(variances_per_paper()[row_] / target_.papers);
+        return say(
+            fmt::format("Intervals take in the sampling noise of {} papers.", target_.papers));
+      case NoiseKind::rounding:
+        return add_rounding(datum.observed);
+      case NoiseKind::pieces: {
+        const Numbers& offsets = block.noise.offsets[index - block.first];
+        set_common(target_.slope(index, datum.observed) * vector_of(offsets), pieces_column_);
+        noise_.freedom[row_] = block.noise.freedom[index - block.first];
+        return say(fmt::format("Intervals take in the scatter of the {} pieces, and their overlap.",
+                               offsets.size()));
+      }
+      case NoiseKind::errors:
+        return add_errors(index, datum);
+      case NoiseKind::unknown:
+        return add_unknown(index, datum);
+      case NoiseKind::stated:
+        noise_.own[row_] = std::abs(target_.slope(index, datum.observed)) * datum.error;
+        return say("Intervals take in the target's errors, as independent ones.");
+      case NoiseKind::scatter:
+        noise_.own[row_] = error_from_misfit();
+        return;
+    }
+  }
+
+  /// Rounding to the last digit given spreads a figure evenly over one unit of that digit.
+  void add_rounding(double figure) {
+    double unit = 1;
+    while (unit > 1e-12 && std::abs(std::remainder(figure, unit)) > 1e-3 * unit) unit /= 10;
+    noise_.own[row_] = unit / figure / std::sqrt(12);
+    noise_.measures_misfit = false;
+    say("Intervals reflect only the rounding of the three figures; give target.papers to take in "
+        "their sampling noise.");
+  }
+
+  void add_errors(std::size_t index, const problem::Datum& datum) {
+    const double error = std::abs(target_.slope(index, datum.observed)) * datum.error;
+    set_common(error * likeness(index).normalized(), likeness_column_);
+    say(objective_.model.random
+            ? "Intervals take in the target's errors, correlated as in the model's own networks. "
+              "Single pieces (measure text --each) would give the text's own correlations."
+            : "Intervals take in the target's errors, with correlations assumed to fall by a "
+              "factor "
+              "e in each decade of N.");
+  }
+
+  void add_unknown(std::size_t index, const problem::Datum& datum) {
+    if (objective_.model.random) {
+      set_common(target_.slope(index, best_.predicted[index]) * likeness(index), likeness_column_);
+      noise_.freedom[row_] = stand_in_networks - 1;
+      return say("The target has no errors, so intervals treat it as one network of the model.");
+    }
+    set_common(error_from_misfit() * assumed_likeness(datum.at), likeness_column_);
+  }
+
+  double error_from_misfit() {
+    constexpr double boundless = 1e3;
+    const auto freedom = static_cast<double>(noise_.own.size() - objective_.space.dimensions());
+    const double error = freedom < 1 ? boundless : std::sqrt(best_.loss / freedom);
+    noise_.freedom[row_] = std::max(freedom, 1.0);
+    noise_.measures_misfit = false;
+    say(freedom < 1 ? "The target has no errors, and too few points to tell its noise."
+                    : "The target has no errors, so intervals take the misfit for its noise.");
+    return error;
+  }
+
+  /// The points of a curve come from one growing network, so they are strongly correlated. These
+  /// are offsets that go together as they do.
+  Vector likeness(std::size_t index) {
+    if (!objective_.model.random) return assumed_likeness(target_.data[index].at);
+    if (networks_.size() == 0) simulate_networks();
+    return networks_.col(static_cast<Index>(index));
+  }
+
+  /// A closed form says nothing of correlations, so let them fall by e in each decade of N: a walk
+  /// in small steps that forgets its past at that rate.
+  Vector assumed_likeness(double size) const {
+    constexpr Index steps = 64;
+    const Numbers& sizes = objective_.probe.at;
+    const double width = std::max(std::log10(sizes.back() / sizes.front()), 1e-9) / (steps - 1);
+    const double decades = std::log10(size / sizes.front());
+    Vector offsets(steps);
+    for (Index step = 0; step < steps; ++step) {
+      const double end = std::min(decades, width * static_cast<double>(step));
+      const double length =
+          step == 0 ? infinity : std::fdim(end, width * static_cast<double>(step - 1));
+      offsets[step] = std::exp(end - decades) * std::sqrt(-std::expm1(-2 * length));
+    }
+    return offsets;
+  }
+
+  void simulate_networks() {
+    const auto ensemble =
+        predictor_.evaluator.evaluate({best_.values,
+                                       &objective_.probe,
+                                       {Purpose::scatter, 1},
+                                       Counts(objective_.probe.places(), stand_in_networks)});
+    networks_.setZero(stand_in_networks, std::ssize(target_.data));
+    Numbers predicted;
+    for (Index i = 0; i < static_cast<Index>(ensemble.replicates.size()); ++i) {
+      objective_.prediction.predict(ensemble.replicates[i], predicted);
+      const Eigen::ArrayXd offsets = vector_of(predicted) - vector_of(best_.predicted);
+      networks_.row(i) = offsets.isFinite().select(offsets, 0);
+    }
+    networks_ = (networks_.rowwise() - networks_.colwise().mean()).eval() /
+                std::sqrt(stand_in_networks - 1);
+  }
+
+  /// The relative variances of the three figures for one paper; they are uncorrelated. No paper has
+  /// more citations than there are papers, which keeps a heavy tail's variance finite.
+  Numbers variances_per_paper() const {
+    const models::Model& model = objective_.model;
+    const models::Probe probe{
+        objective_.probe.at,
+        {model.output("live"), model.output("dead")},
+        problem::logarithmic_bounds(std::llround(std::min(target_.papers, 1e7)), 100)};
+    const auto shares = predictor_.evaluator.evaluate({best_.values, &probe, {}, {8}}).tallies();
+    const std::size_t bins = shares.size() / 2;
+    const double live = best_.predicted[0];
+    Numbers variances{(1 - live) / live, 0, 0};
+    for (std::size_t bin = 0; bin < bins; ++bin) {
+      const double k = static_cast<double>(probe.bounds[bin] + probe.bounds[bin + 1] - 1) / 2;
+      // In data an uncited paper is dead.
+      const double alive = bin == 0 ? 0 : shares[bin].mean();
+      variances[1] += alive * std::pow((k / best_.predicted[1] - 1) / live, 2);
+      variances[2] += (shares[bin].mean() - alive + shares[bins + bin].mean()) *
+                      std::pow((k / best_.predicted[2] - 1) / (1 - live), 2);
+    }
+    return variances;
+  }
+
+  /// Offsets of one kind share columns, which their first row adds.
+  void set_common(const Vector& offsets, std::optional<Index>& column) {
+    Matrix& common = noise_.common;
+    if (!column) {
+      column = common.cols();
+      common.conservativeResizeLike(Matrix::Zero(common.rows(), *column + offsets.size()));
+    }
+    common.row(row_).segment(*column, offsets.size()) = offsets;
+  }
+
+  void say(std::string source) {
+    if (std::ranges::count(noise_.sources, source) == 0)
+      noise_.sources.push_back(std::move(source));
+  }
+
+  const Predictor& predictor_;
+  const Objective& objective_;
+  const problem::Target& target_;
+  const Evaluation& best_;
+  ResidualNoise noise_;
+  Index row_ = 0;
+  std::optional<Index> pieces_column_, likeness_column_;
+  Matrix networks_;  ///< [network][datum]
+};
+
+}  // namespace
+
+ResidualNoise noise_of(const Predictor& predictor, const Evaluation& best) {
+  return NoiseBuilder(predictor, best).build();
+}
+
+}  // namespace netfit::methods

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "methods/optimize/predictor.hpp"
+
+namespace netfit::methods {
+
+/// How the residuals would scatter if the data were gathered again. Their covariance is
+/// diag(own^2) + common common', a form whose cost grows only as the number of residuals.
+struct ResidualNoise {
+  Vector own;
+  Matrix common;
+  /// How well each residual's variance is known, in degrees of freedom.
+  Vector freedom;
+  Texts sources;  ///< sentences for the user
+  /// Whether the misfit can be judged against it.
+  bool measures_misfit = true;
+
+  /// Of the sums of the residuals that the columns weigh.
+  Matrix covariance(const Matrix& weights) const;
+  /// The degrees of freedom of one such sum's variance.
+  double freedom_of(const Vector& weights) const;
+  /// One resampling, as a change of the residuals.
+  Vector draw(Random& random) const;
+};
+
+/// From each block's own noise. `best` is the detailed evaluation of the best point.
+ResidualNoise noise_of(const Predictor& predictor, const Evaluation& best);
+
+/// What a fit with this Jacobian leaves of the noise.
+struct Misfit {
+  double expected_loss = not_a_number;
+  double chance = not_a_number;  ///< of a loss as large as the one found
+};
+Misfit judge_misfit(const ResidualNoise& noise, const Matrix& jacobian, const Evaluation& best);
+
+/// The multiple of a standard error that holds 95%.
+double quantile_of(double freedom);
+
+}  // namespace netfit::methods

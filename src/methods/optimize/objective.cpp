@@ -1,0 +1,63 @@
+#include "methods/optimize/objective.hpp"
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "methods/columns.hpp"
+
+namespace netfit::methods {
+namespace {
+
+/// Raised when the arguments or the result of a routine change.
+constexpr double routine_format = 1;
+
+models::Probe detailed_probe_of(const study::Study& study, const problem::Target& target) {
+  models::Probe probe{study.at, numbers_among(study.model->shown(study.observe)), target.bounds};
+  for (const models::Output* output : target.probe(study.at, false).outputs) {
+    if (!probe.has(output)) probe.outputs.push_back(output);
+  }
+  return probe;
+}
+
+std::uint64_t fingerprint_of(const study::Study& study, const problem::Target& target) {
+  const study::FitSettings& settings = *study.fit;
+  Numbers facts;
+  const auto note = [&](auto... numbers) { (facts.push_back(static_cast<double>(numbers)), ...); };
+  note(routine_format, target.loss, target.uncounted.size(), target.mean_citations.value_or(0),
+       settings.algorithm, settings.budget.value_or(0), settings.sum_rule);
+  for (const study::Axis& axis : study.axes) {
+    if (axis.range) note(axis.range->from, axis.range->to, axis.range->log);
+    facts.insert(facts.end(), axis.values.begin(), axis.values.end());
+    note(axis.values.size());
+  }
+  for (const std::size_t i : target.fitted) {
+    const problem::Datum& datum = target.data[i];
+    note(i, datum.from, datum.to, datum.observed, datum.error, datum.weight, datum.scale);
+  }
+  return hash_numbers(facts);
+}
+
+}  // namespace
+
+Objective::Objective(const study::Study& of, const problem::Target& against)
+    : study(of),
+      settings(*of.fit),
+      model(*of.model),
+      target(against),
+      space(of),
+      probe(target.probe(of.at, true)),
+      detailed_probe(detailed_probe_of(of, target)),
+      prediction(target, probe),
+      detailed_prediction(target, detailed_probe),
+      fingerprint_(fingerprint_of(of, target)) {
+  if (settings.sum_rule && !target.mean_citations) {
+    throw InputError(
+        "fit.sum_rule needs the mean citations of all papers; give a table of all papers with one "
+        "k a row, or the three figures");
+  }
+}
+
+double Objective::routine_id(std::string_view name) const {
+  return static_cast<double>(hash_bytes(name, fingerprint_) >> 11);
+}
+
+}  // namespace netfit::methods

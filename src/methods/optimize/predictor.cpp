@@ -1,0 +1,96 @@
+#include "methods/optimize/predictor.hpp"
+
+#include <boost/math/tools/toms748_solve.hpp>
+#include <numeric>
+
+namespace netfit::methods {
+namespace {
+
+/// The mean citations of the papers that the table would have counted.
+double counted_mean(const Predictor& predictor, const Numbers& values) {
+  const problem::Target& target = predictor.objective.target;
+  models::Probe probe{{}, {predictor.objective.model.output("mean")}};
+  for (const problem::Term& term : target.uncounted) {
+    if (!probe.has(term.output)) probe.outputs.push_back(term.output);
+    probe.bounds.assign(&target.bounds[0], &target.bounds[term.bin + 1] + 1);
+  }
+  const Numbers cells = predictor.evaluator.evaluate({values, &probe}).replicates.values;
+  if (cells.empty()) return not_a_number;
+  return cells[0] / (1 - std::accumulate(cells.begin() + 1, cells.end(), 0.0));
+}
+
+double solve_sum_rule(const Predictor& predictor, std::size_t parameter, Numbers values) {
+  const double wanted = *predictor.objective.target.mean_citations;
+  // This form stays finite where the mean is infinite.
+  const auto mismatch = [&](double value) {
+    values[parameter] = value;
+    return 0.5 - wanted / (wanted + counted_mean(predictor, values));
+  };
+  const auto& range = predictor.objective.space.range(parameter);
+  const double low = mismatch(range.from);
+  const double high = mismatch(range.to);
+  if (!(low * high <= 0)) return not_a_number;
+  std::uintmax_t iterations = 200;
+  return boost::math::tools::toms748_solve(mismatch, range.from, range.to, low, high,
+                                           boost::math::tools::eps_tolerance<double>(), iterations)
+      .first;
+}
+
+void score(const Objective& objective, const Sampling& sampling, Evaluation& evaluation) {
+  const auto& prediction = sampling.detailed ? objective.detailed_prediction : objective.prediction;
+  prediction.predict(evaluation.cells, evaluation.predicted, evaluation.error);
+  Numbers residuals;
+  for (const std::size_t datum : objective.target.fitted) {
+    if (objective.model.random && sampling.replicates[prediction.place_of(datum)] == 0) continue;
+    const double predicted = evaluation.predicted[datum];
+    const double residual = residuals.emplace_back(objective.target.residual(datum, predicted));
+    if (!objective.model.random) continue;
+    const double shaken = objective.target.residual(datum, predicted + evaluation.error[datum]);
+    if (std::isfinite(shaken)) evaluation.noise += (shaken - residual) * (shaken - residual);
+  }
+  evaluation.residuals = vector_of(residuals);
+  evaluation.loss = std::fmin(evaluation.residuals.squaredNorm(), infinity);
+  if (evaluation.failed()) {
+    evaluation.problem = "the model is undefined or vanishes where the target does not";
+  }
+}
+
+}  // namespace
+
+std::vector<Evaluation> Predictor::evaluate(const std::vector<Trial>& trials) const {
+  std::vector<Evaluation> evaluations;
+  std::vector<evaluate::Query> queries;
+  for (const auto& [values, sampling] : trials) {
+    Evaluation& evaluation = evaluations.emplace_back(Evaluation{values});
+    evaluation.detailed = sampling.detailed;
+    if (const auto derived = objective.space.derived()) {
+      if (std::isnan(evaluation.values[*derived] = solve_sum_rule(*this, *derived, values))) {
+        evaluation.problem =
+            "no " + objective.model.parameters[*derived].name + " in its range meets the sum rule";
+        continue;
+      }
+    }
+    queries.push_back({evaluation.values,
+                       sampling.detailed ? &objective.detailed_probe : &objective.probe,
+                       sampling.stream, sampling.replicates});
+  }
+  const auto ensembles = evaluator.evaluate(queries);
+  for (std::size_t i = 0, next = 0; i < trials.size(); ++i) {
+    if (!evaluations[i].problem.empty()) continue;
+    evaluations[i].problem = ensembles[next].problem;
+    evaluations[i].cells = ensembles[next++].tallies();
+    if (evaluations[i].problem.empty()) score(objective, trials[i].sampling, evaluations[i]);
+  }
+  return evaluations;
+}
+
+void rescore(Evaluation& evaluation, const problem::Target& target) {
+  if (evaluation.failed()) return;
+  evaluation.residuals.resize(std::ssize(target.fitted));
+  for (Index i = 0; const std::size_t datum : target.fitted) {
+    evaluation.residuals[i++] = target.residual(datum, evaluation.predicted[datum]);
+  }
+  evaluation.loss = evaluation.residuals.squaredNorm();
+}
+
+}  // namespace netfit::methods

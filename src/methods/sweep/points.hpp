@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "methods/numerics/designs.hpp"
+#include "study/study.hpp"
+
+namespace netfit::methods {
+
+/// The points of a sweep's design, each made when it is asked for. The model's last parameter
+/// varies fastest; Sobol and Latin points are repeated for each combination of listed values.
+class Points {
+ public:
+  /// The study must outlive this.
+  explicit Points(const study::Study& study);
+
+  std::uint64_t size() const { return size_; }
+  /// Fills one place of `values` for each parameter of the model.
+  void at(std::uint64_t index, std::span<double> values) const;
+
+ private:
+  void fill_ranges(std::uint64_t index, std::span<double> values) const;
+
+  const study::Study& study_;
+  std::vector<std::vector<double>> ticks_;  ///< for each parameter; empty if the design fills it
+  std::vector<std::size_t> filled_;         ///< the parameters that the design fills
+  std::optional<Sobol> sobol_;
+  std::optional<LatinHypercube> latin_;
+  std::uint64_t size_ = 1;
+};
+
+}  // namespace netfit::methods

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "models/citations/rates.hpp"
+
+namespace netfit::models {
+
+/// Carries the recursion over long ranges of k, at a cost that follows the logarithm of the range.
+///
+/// Where R_k falls slowly, ln R_k and the sums of L_k and D_k are sums of smooth functions. These
+/// are interpolated in ln(k + 1), a panel at a time, and summed by the Euler-Maclaurin formula.
+/// Where it falls quickly, it soon vanishes, and the terms are added singly.
+class TailSummer {
+ public:
+  explicit TailSummer(const Rates& rates) : rates_(rates) {}
+
+  /// Moves `front` ahead, at most to `end`, and adds the terms that it passes.
+  void add_span(Front& front, double end, PaperSums& sums);
+
+ private:
+  bool add_panel(Front& front, double end, PaperSums& sums) const;
+
+  const Rates& rates_;
+  double width_ = 1;  ///< of the next panel, in ln(k + 1)
+};
+
+}  // namespace netfit::models

@@ -1,0 +1,47 @@
+#include "models/words/growth_model.hpp"
+
+#include "models/words/growth.hpp"
+
+namespace netfit::models {
+
+Evaluate GrowthModel::evaluator() const {
+  struct Scratch {
+    RecordMask records = 0;
+    std::vector<graph::Observable> wanted;
+    Counts sizes;
+    std::vector<graph::Measurements> curve;
+  };
+  return [this, kept = Scratch{}](Values values, Random stream, const Request& request,
+                                  Rows& records) mutable {
+    if (kept.records != request.records) kept = {request.records, observables_in(request.records)};
+    kept.sizes.assign(request.at.begin(), request.at.end());
+    measure(values, stream, {kept.sizes, kept.wanted, request.threads, request.measuring.sources},
+            kept.curve);
+    for (const auto& measured : kept.curve) append_records(measured, kept.wanted, records);
+  };
+}
+
+void GrowthModel::measure(Values values, Random stream, const CurveRequest& request,
+                          std::vector<graph::Measurements>& curve) const {
+  constexpr std::size_t most_edges_kept = 1 << 22;
+  curve.resize(request.sizes.size());
+  if (curve.empty()) return;
+  // One for all the studies that a thread works on.
+  thread_local Growth growth;
+  growth.run(*this, values, stream, request, curve);
+  if (growth.network.edges().size() > most_edges_kept) growth = {};
+}
+
+Cost GrowthModel::cost(Values values, double at, RecordMask records) const {
+  Cost expected = rule.cost(values, static_cast<std::int64_t>(at));
+  expected.microseconds = network_microseconds(at, expected.edges, records);
+  return expected;
+}
+
+Network GrowthModel::network(Values values, Random stream, std::int64_t size) const {
+  Growth growth;
+  growth.run(*this, values, stream, {.sizes = {&size, 1}}, {});
+  return {growth.network.take_edges()};
+}
+
+}  // namespace netfit::models

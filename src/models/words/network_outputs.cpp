@@ -1,0 +1,66 @@
+#include "models/words/network_outputs.hpp"
+
+namespace netfit::models {
+namespace {
+
+using graph::Observable;
+
+constexpr unsigned record_of(Observable observable) { return static_cast<unsigned>(observable); }
+
+}  // namespace
+
+Description of_networks(Description description) {
+  description.subject = "words";
+  description.random = true;
+  description.over = "n";
+  for (unsigned record = 0; record < record_of(Observable::degrees); ++record) {
+    description.outputs.push_back(
+        {std::string(name_of(Observable(record))),
+         record <= record_of(Observable::edges) ? Output::Use::usual : Output::Use::optional,
+         record});
+  }
+  description.outputs.push_back(listed_histogram(
+      {"degrees", Output::Use::optional, record_of(Observable::degrees), 0, "degree"}, 2, 1));
+  description.outputs.push_back(
+      {"unreachable_pairs", Output::Use::along, record_of(Observable::aspl), 1});
+  return description;
+}
+
+std::vector<Observable> observables_in(RecordMask records) {
+  std::vector<Observable> observables;
+  for (unsigned record = 0; mask_of(record) <= records; ++record) {
+    if ((records & mask_of(record)) != 0) observables.push_back(Observable(record));
+  }
+  return observables;
+}
+
+void append_records(const graph::Measurements& measured, std::span<const Observable> wanted,
+                    Rows& records) {
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    Numbers& numbers = records.values;
+    if (wanted[i] != Observable::degrees) numbers.push_back(measured.values[i]);
+    if (wanted[i] == Observable::aspl && measured.unreachable_pairs > 0) {
+      numbers.push_back(static_cast<double>(measured.unreachable_pairs));
+    }
+    for (std::size_t k = 0; wanted[i] == Observable::degrees && k < measured.degree_counts.size();
+         ++k) {
+      const auto count = static_cast<double>(measured.degree_counts[k]);
+      if (count > 0) numbers.insert(numbers.end(), {static_cast<double>(k), count});
+    }
+    records.ends.push_back(numbers.size());
+  }
+}
+
+std::optional<graph::Sampling> sampling_of(std::int64_t sources, Random stream, std::int64_t size) {
+  if (sources == 0) return std::nullopt;
+  return graph::Sampling{static_cast<graph::Node>(sources), Random(stream.next() ^ scramble(size))};
+}
+
+double network_microseconds(double nodes, double edges, RecordMask records) {
+  constexpr RecordMask distances =
+      mask_of(record_of(Observable::aspl)) | mask_of(record_of(Observable::diameter));
+  const double paths = (records & distances) != 0 ? 6e-6 * nodes * edges : 0;
+  return 0.2 + 0.01 * nodes + 0.05 * edges + paths;
+}
+
+}  // namespace netfit::models

@@ -1,0 +1,22 @@
+// What every model of a growing network gives. A record's number is its graph::Observable.
+#pragma once
+
+#include "graph/observables.hpp"
+#include "models/model.hpp"
+
+namespace netfit::models {
+
+/// Marks the model as a random one of sizes, with the observables as its outputs.
+Description of_networks(Description description);
+
+std::vector<graph::Observable> observables_in(RecordMask records);
+void append_records(const graph::Measurements& measured, std::span<const graph::Observable> wanted,
+                    Rows& records);
+
+/// How L of the network of this `size` is estimated, if it is. Draws nothing from `stream`.
+std::optional<graph::Sampling> sampling_of(std::int64_t sources, Random stream, std::int64_t size);
+
+/// The time to grow a network and measure these records.
+double network_microseconds(double nodes, double edges, RecordMask records);
+
+}  // namespace netfit::models

@@ -1,0 +1,1 @@
+netfit_module(problem USES core graph models data)

@@ -1,0 +1,38 @@
+#include "problem/blocks/blocks.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/error.hpp"
+
+namespace netfit::problem {
+
+void Blocks::end_block(std::string quantity, Noise noise) {
+  const std::size_t first = blocks.empty() ? 0 : blocks.back().end;
+  if (first < data.size())
+    blocks.push_back({std::move(quantity), first, data.size(), std::move(noise)});
+}
+
+const models::Output& needed_output(const models::Model& model, const std::string& name,
+                                    std::string_view target_is) {
+  if (const models::Output* output = model.output(name)) return *output;
+  throw InputError(fmt::format(
+      "the target {}, but {} is a model of {} and does not give {}; a word model takes a curve, as "
+      "`netfit measure text` makes, and a citation model a histogram, as `netfit measure "
+      "citations` makes, or the three observed figures",
+      target_is, model.name, model.subject, name));
+}
+
+Counts logarithmic_bounds(std::int64_t largest_k, int per_decade) {
+  Counts bounds{0};
+  for (int j = 0; bounds.back() <= largest_k; ++j) {
+    const double edge = std::pow(10.0, static_cast<double>(j) / per_decade);
+    // A whole power of ten must not round up.
+    const auto bound = static_cast<std::int64_t>(std::ceil(edge * (1 - 1e-14)));
+    if (bound > bounds.back()) bounds.push_back(bound);
+  }
+  return bounds;
+}
+
+}  // namespace netfit::problem

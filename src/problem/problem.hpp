@@ -1,0 +1,34 @@
+#pragma once
+
+#include "problem/target.hpp"
+
+namespace netfit::problem {
+
+struct Range {
+  double from = 0, to = 0;  ///< from < to
+  bool log = false;
+  std::int64_t points = 0;  ///< grids only
+
+  /// The value at `unit`, from 0 to 1, along the range's scale. The ends are exact.
+  double value_at(double unit) const;
+  /// Its inverse; outside 0 to 1 for a value outside the range.
+  double unit_of(double value) const;
+};
+
+/// What is said of one parameter: a range, or else one or more values. In a fit, a whole-number
+/// parameter never has a range.
+struct Axis {
+  std::optional<Range> range;
+  Numbers values;
+
+  bool allows(double value) const;
+};
+
+/// A model, the values that its parameters may take, and the data that it is compared with.
+struct Problem {
+  models::ModelPointer model;
+  std::vector<Axis> axes;  ///< one for each of the model's parameters, in its order
+  std::vector<Target> targets;
+};
+
+}  // namespace netfit::problem

@@ -1,0 +1,122 @@
+#include "problem/target.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <filesystem>
+
+#include "core/error.hpp"
+
+namespace netfit::problem {
+namespace {
+
+double deviance(double predicted, double observed) {
+  if (observed == 0) return 2 * predicted;
+  const double ratio = predicted / observed;
+  const double excess = ratio - 1;
+  // Rounding can leave a close match just below zero; NaN passes through.
+  return std::max(2 * observed * (excess - std::log(ratio)), 0.0);
+}
+
+}  // namespace
+
+Target::Target(TargetSettings of, const models::Model& model)
+    : Blocks(
+          std::visit([&](const auto& table) { return blocks_of(table, of, model); }, of.contents)),
+      settings(std::move(of)) {
+  const bool counts = loss == Loss::poisson;
+  loss = settings.loss.value_or(loss);
+  if (loss == Loss::poisson && !counts) {
+    throw InputError("the poisson loss needs a histogram of counts; use log or relative");
+  }
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    if (data[i].fitted) chosen_.push_back(i);
+  }
+  select_fitted();
+  if (std::ranges::none_of(fitted, [&](std::size_t i) { return data[i].observed != 0; })) {
+    throw InputError(
+        "nothing of the target is left to fit; widen target.from and target.to, or choose another "
+        "population");
+  }
+  if (fitted.size() == chosen_.size()) return;
+  notes.push_back(fmt::format("The {} loss leaves out the {} {}.", name_of(loss),
+                              chosen_.size() - fitted.size(),
+                              counts ? "empty bins" : "values that are zero"));
+}
+
+void Target::select_fitted() {
+  fitted.clear();
+  for (const std::size_t i : chosen_) {
+    data[i].fitted = loss == Loss::poisson || loss == Loss::squares || data[i].observed != 0;
+    if (data[i].fitted) fitted.push_back(i);
+  }
+}
+
+std::string Target::label() const {
+  return settings.file.empty() ? "figures" : std::filesystem::path(settings.file).filename();
+}
+
+const Block& Target::block_of(std::size_t datum) const {
+  return *std::ranges::upper_bound(blocks, datum, {}, &Block::end);
+}
+
+Numbers Target::fitted_places() const {
+  Numbers at;
+  for (const std::size_t i : chosen_) {
+    if (!std::isnan(data[i].at)) at.push_back(data[i].at);
+  }
+  std::ranges::sort(at);
+  at.erase(std::unique(at.begin(), at.end()), at.end());
+  return at;
+}
+
+models::Probe Target::probe(const Numbers& at, bool only_fitted) const {
+  models::Probe needed{at, {}, bounds};
+  const auto add = [&](const std::vector<Term>& terms) {
+    for (const Term& term : terms) {
+      if (!needed.has(term.output)) needed.outputs.push_back(term.output);
+    }
+  };
+  for (std::size_t i = 0; i < (only_fitted ? chosen_.size() : data.size()); ++i) {
+    add(data[only_fitted ? chosen_[i] : i].terms);
+  }
+  add(uncounted);
+  return needed;
+}
+
+double Target::residual(std::size_t datum, double predicted) const {
+  const double observed = data[datum].observed;
+  if (loss == Loss::poisson) {
+    return std::copysign(std::sqrt(deviance(predicted, observed)), predicted - observed);
+  }
+  if (loss == Loss::squares) return data[datum].weight * (predicted - observed);
+  const double ratio = predicted / observed;
+  return data[datum].weight * (loss == Loss::log ? std::log(ratio) : ratio - 1);
+}
+
+double Target::slope(std::size_t datum, double predicted) const {
+  if (loss == Loss::squares) return data[datum].weight;
+  return loss == Loss::poisson ? 1 / std::sqrt(predicted) : data[datum].weight / predicted;
+}
+
+Score Target::score(Row predicted) const {
+  double sum = 0;
+  for (const std::size_t i : fitted) {
+    if (loss == Loss::poisson) {
+      sum += deviance(predicted[i], data[i].observed);
+    } else {
+      const double misfit = residual(i, predicted[i]);
+      sum += misfit * misfit;
+    }
+  }
+  return {sum, std::sqrt(sum / static_cast<double>(fitted.size()))};
+}
+
+Target Target::with_observed(Row observed) const {
+  Target other = *this;
+  for (std::size_t i = 0; i < observed.size(); ++i) other.data[i].observed = observed[i];
+  other.select_fitted();
+  return other;
+}
+
+}  // namespace netfit::problem

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "problem/blocks/blocks.hpp"
+
+namespace netfit::problem {
+
+/// NaN or infinite where a model is undefined.
+struct Score {
+  double loss = not_a_number;  ///< the sum of squared residuals
+  double rms = not_a_number;   ///< of the residuals
+};
+
+/// A table of data as blocks of residuals against one model, also what is not fitted.
+class Target : public Blocks {
+ public:
+  /// Throws InputError, with the remedy but no place, if the settings or the model do not suit the
+  /// table. The model must outlive this.
+  Target(TargetSettings of, const models::Model& model);
+
+  TargetSettings settings;
+  /// The positions of the fitted data.
+  std::vector<std::size_t> fitted;
+
+  /// The name of its file without the folder, or "figures".
+  std::string label() const;
+  const Block& block_of(std::size_t datum) const;
+  /// The values of the model's variable at which data are fitted; none if the data hold at any.
+  Numbers fitted_places() const;
+  /// What a prediction of the fitted data, or of all, needs of the model at `at`.
+  models::Probe probe(const Numbers& at, bool only_fitted) const;
+
+  double residual(std::size_t datum, double predicted) const;
+  /// The change of that residual for a small change of the prediction, near a match.
+  double slope(std::size_t datum, double predicted) const;
+  /// `predicted` has an entry for each datum; those that are not fitted are not read.
+  Score score(Row predicted) const;
+
+  /// The same with other observations, as in a bootstrap.
+  Target with_observed(Row observed) const;
+
+ private:
+  void select_fitted();
+
+  std::vector<std::size_t> chosen_;  ///< as `fitted`, with the empty bins that a loss may leave out
+};
+
+}  // namespace netfit::problem

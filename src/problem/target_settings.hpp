@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/table.hpp"
+#include "data/target.hpp"
+
+namespace netfit::problem {
+
+enum class Loss { poisson, log, relative, squares };
+inline constexpr std::array<std::string_view, 4> loss_names{"poisson", "log", "relative",
+                                                            "squares"};
+inline std::string name_of(Loss loss) { return std::string(loss_names[static_cast<int>(loss)]); }
+
+enum class Population { live, dead, both, total };
+
+/// A table of data, and how a model is compared with it.
+struct TargetSettings {
+  data::Target contents;
+  /// By default `poisson` for a histogram, and `log` for a curve or the three figures.
+  std::optional<Loss> loss;
+  /// The range of k or of N that is fitted, ends included.
+  std::optional<double> from, to;
+
+  // Histograms only.
+  std::optional<Population> population;
+  std::optional<double> papers;  ///< the number of all papers; also gives figures their errors
+  int bins_per_decade = 5;
+
+  // Curves only.
+  Texts observables{"aspl"};
+  bool weighted = false;  ///< divide each residual by the target's relative error
+
+  std::string file;  ///< as the study spells it; empty for the three figures
+  Texts columns;
+
+  bool in_range(double first, double last) const {
+    return first >= from.value_or(first) && last <= to.value_or(last);
+  }
+};
+
+}  // namespace netfit::problem

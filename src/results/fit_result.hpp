@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/numbers.hpp"
+#include "core/table.hpp"
+
+namespace netfit::results {
+
+inline constexpr const char* fit_file_name = "fit.yaml";
+
+template <class Value>
+using Named = std::vector<std::pair<std::string, Value>>;
+
+struct Interval {
+  double low = not_a_number, high = not_a_number;
+};
+
+struct Correlation {
+  std::string first, second;
+  double value = 0;
+};
+
+/// What a fit found, as docs/fitting.md describes it. A number that does not apply is NaN.
+struct FitResult {
+  std::string study, model, status, verdict;
+  Named<double> parameters;
+  Named<Interval> intervals, bootstrap_intervals;
+  std::vector<Correlation> correlations;
+  Texts on_bound, undetermined;
+  std::string loss;
+  double sum_of_squares = not_a_number, rms = not_a_number, rms_fractional_error = not_a_number;
+  double simulation_noise = not_a_number, expected_sum_of_squares = not_a_number;
+  double data_points = not_a_number, free_parameters = not_a_number, papers = not_a_number;
+  double aic = not_a_number, bic = not_a_number;
+  Named<double> unfitted;
+  Texts warnings, notes;
+  std::string target, target_id, comparison_id;
+
+  bool converged() const { return status == "converged"; }
+  /// The rms error as a fraction of the data, whatever the loss.
+  double rms_error() const { return loss == "log" ? rms : rms_fractional_error; }
+  /// What ranks fits to the same numbers: AIC where there is one, since it counts the parameters.
+  double merit() const;
+};
+
+std::string to_yaml(const FitResult& fit);
+/// Throws InputError if the file is missing or damaged.
+FitResult read_fit_file(const std::filesystem::path& file);
+
+/// Null if there is no such name.
+template <class Value>
+const Value* find_named(const Named<Value>& all, std::string_view name) {
+  for (const auto& [key, value] : all) {
+    if (key == name) return &value;
+  }
+  return nullptr;
+}
+
+}  // namespace netfit::results

@@ -1,0 +1,122 @@
+// The keys `sizes`, `replicates` and `observe`: what is grown and measured at each point.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/sizes.hpp"
+#include "study/sections/sections.hpp"
+
+namespace netfit::study {
+namespace {
+
+constexpr std::int64_t default_replicates = 10;
+constexpr std::int64_t most_replicates = 1'000'000'000;
+constexpr std::int64_t default_sizes_per_decade = 5;
+
+Sizes read_size_list(const Field& field) {
+  Sizes sizes;
+  for (const Field& item : field.items()) {
+    sizes.push_back(item.count(2, largest_size));
+    // A list of replicates goes by position, so sorting would pair them wrongly.
+    if (sizes.size() > 1 && sizes.back() <= sizes[sizes.size() - 2]) {
+      item.refuse(fmt::format("sizes has {} after {}; list each size once, in rising order",
+                              sizes.back(), sizes[sizes.size() - 2]));
+    }
+  }
+  return sizes;
+}
+
+Sizes read_sizes(const Field& field) {
+  if (field.is_scalar()) return field.placed([&] { return parse_sizes(field.text()); });
+  if (!field.is_map()) return read_size_list(field);
+  field.allow_keys({"from", "to", "per_decade"});
+  const auto from = field.need("from", "10").count(2, largest_size);
+  const auto per_decade = field.find("per_decade");
+  return log_spaced_sizes(
+      from, field.need("to", "10000").count(from, largest_size),
+      per_decade ? per_decade->count(1, most_sizes_per_decade) : default_sizes_per_decade);
+}
+
+Numbers sizes_of(const Field& root, const Study& study) {
+  Numbers fitted = study.targets.empty() ? Numbers{} : study.targets[0].fitted_places();
+  if (!root.find("sizes") && !study.targets.empty()) {
+    if (!fitted.empty()) return fitted;
+    const double papers = std::round(study.targets[0].papers);
+    if (papers >= 2 && papers <= largest_size) return {papers};
+  }
+  const Field field = root.need("sizes", "{from: 10, to: 10000, per_decade: 5}");
+  const Sizes listed = read_sizes(field);
+  Numbers sizes(listed.begin(), listed.end());
+  if (fitted.empty()) {
+    if (study.fit && sizes.size() > 1) field.want("the one number of papers to simulate");
+  } else if (study.fit ? sizes != fitted : !std::ranges::includes(sizes, fitted)) {
+    field.refuse(fmt::format(
+        "sizes must {} those that are compared with the target ({}); remove sizes, and choose "
+        "the range with target.from and target.to",
+        study.fit ? "be" : "include", fmt::join(fitted, ", ")));
+  }
+  return sizes;
+}
+
+std::vector<std::int64_t> replicates_of(const Field& root, const Study& study) {
+  std::vector<std::int64_t> counts;
+  const auto field = root.find("replicates");
+  if (field) {
+    for (const Field& item : field->items()) counts.push_back(item.count(1, most_replicates));
+  }
+  if (counts.empty() && study.fit) return counts;
+  if (!study.model->random) counts = {1};
+  if (counts.empty()) counts = {default_replicates};
+  // A random model without a variable has one place.
+  const std::size_t places = std::max<std::size_t>(study.at.size(), study.model->random ? 1 : 0);
+  if (counts.size() == 1) counts.resize(places, counts.front());
+  if (counts.size() != places) {
+    field->refuse(fmt::format(
+        "replicates has {} counts for {} sizes ({}); give one count, or one for each size",
+        counts.size(), study.at.size(), fmt::join(study.at, ", ")));
+  }
+  return counts;
+}
+
+models::Outputs observables_of(const Field& root, const Study& study) {
+  using Use = models::Output::Use;
+  const auto field = root.find("observe");
+  auto observe =
+      field ? read_observables(*field, *study.model) : study.model->outputs_of(Use::usual);
+  for (const problem::Target& target : study.targets) {
+    for (const bool only_fitted : {true, !study.fit || field.has_value()}) {
+      for (const models::Output* output : target.probe({}, only_fitted).outputs) {
+        const bool choosable = output->use == Use::usual || output->use == Use::optional;
+        if (!choosable || std::ranges::count(observe, output) > 0) continue;
+        if (field) {
+          field->refuse(fmt::format("observe lacks {}, which is compared with the target; add it",
+                                    output->name));
+        }
+        observe.push_back(output);
+      }
+    }
+  }
+  return observe;
+}
+
+}  // namespace
+
+models::Outputs read_observables(const Field& field, const models::Model& model) {
+  Texts names;
+  for (const Field& item : field.items()) names.push_back(plain_key(item.text()));
+  return field.placed([&] { return model.observables(fmt::format("{}", fmt::join(names, ","))); });
+}
+
+void read_sampling(const Field& root, Study& study) {
+  study.observe = observables_of(root, study);
+  if (study.model->has_sizes()) {
+    study.at = sizes_of(root, study);
+  } else {
+    root.forbid({"sizes"}, fmt::format("{} does not depend on a size", study.model->name));
+  }
+  study.replicates = replicates_of(root, study);
+}
+
+}  // namespace netfit::study

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "study/study.hpp"
+#include "study/yaml/field.hpp"
+
+namespace netfit::study {
+
+/// Where the files that a study names are found: beside it, or else in a run's manifest.
+struct FileResolver {
+  std::filesystem::path folder;
+  const store::Manifest* manifest = nullptr;
+
+  /// The existing file or folder that this field names.
+  std::filesystem::path locate(const Field& field) const;
+  /// Reads the file that this field names into `study.attachments`, and gives its name for
+  /// messages.
+  std::string attach(const Field& field, const std::string& role, Study& study) const;
+};
+
+/// A value that the parameter allows.
+double parameter_value(const Field& field, const models::Parameter& parameter);
+models::Outputs read_observables(const Field& field, const models::Model& model);
+
+// Each of these reads its part of the study `root`, and may use what those above it have read.
+void read_space(const Field& root, const FileResolver& files, Study& study);
+void read_target(const Field& root, const FileResolver& files, Study& study);
+void read_sampling(const Field& root, Study& study);
+void read_fit(const Field& root, const FileResolver& files, Study& study);
+
+/// A table with a column for some of a model's parameters, and a row for each point.
+struct PointsTable {
+  std::vector<bool> given;                  ///< for each parameter
+  std::vector<std::vector<double>> points;  ///< with zero for the others
+  std::vector<std::string> unused_columns;
+};
+PointsTable parse_points(const std::string& file, const std::string& bytes,
+                         const models::Model& model);
+
+/// The best points of the finished sweep in `folder` that lie within the study's parameters.
+std::vector<std::vector<double>> best_points_of(const std::filesystem::path& folder,
+                                                const Study& study);
+
+}  // namespace netfit::study

@@ -1,2 +1,0 @@
-find_package(Boost REQUIRED CONFIG)
-netfit_module(sweep USES core graph models data loss study store engine LIBRARIES Boost::headers)
