@@ -57,7 +57,7 @@ class Library:
         }
 
     def wos_reference(self, p):
-        place = f"{self.draw.choice(['van der Fox', 'VANDERFOX'])} A, {self.year[p]}, J DEN, V{p % 3}, " + (f"P{p}" if p % 5 else f"ARTN e{p}")
+        place = f"{self.draw.choice(['van der Fox', 'VANDERFOX', 'van der Fox,'])} A, {self.year[p]}, J DEN, V{p % 3}, " + (f"P{p}" if p % 5 else f"ARTN e{p}")
         with_doi = [f"{place}, DOI {self.doi(p)}", f"Fix B, 1999, DEN, DOI [10.1/x, DOI {self.doi(p)}]"]
         return self.draw.choice([place, *with_doi]) if p % 4 else place
 

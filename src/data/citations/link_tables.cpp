@@ -27,10 +27,10 @@ void LinkTables::read(InputFile& file) {
 }
 
 /// In a table of papers, one without an id cannot be cited, but still cites.
-std::string_view LinkTables::citing_id(TableReader& table, const LinkColumns& columns) {
+std::string LinkTables::citing_id(TableReader& table, const LinkColumns& columns) {
   const std::string_view cell = table.cells()[columns.ends.first];
-  if (!means_missing(cell)) return papers_.spell(table, cell);
-  if (columns.holds_lists) return made_up_id_ = fmt::format("{}:{}", table.file(), table.line());
+  if (!means_missing(cell)) return std::string(papers_.spell(table, cell));
+  if (columns.holds_lists) return fmt::format("{}:{}", table.file(), table.line());
   table.refuse(fmt::format("the citing id is {}; give it, or remove the row",
                            cell.empty() ? "empty" : excerpt(cell)));
 }
@@ -38,37 +38,33 @@ std::string_view LinkTables::citing_id(TableReader& table, const LinkColumns& co
 bool LinkTables::read_row(TableReader& table, LinkColumns& columns) {
   const std::string_view own_id = table.cells()[columns.ends.first];
   const std::string_view cell = table.cells()[columns.ends.second];
-  const WaitingLink* last = nullptr;
-  const auto wait = [&](std::string_view cited) {
-    WaitingLink& link = next_waiting();
-    papers_.ids.prefetch(link.citing = last != nullptr ? last->citing : citing_id(table, columns));
-    papers_.ids.prefetch(link.cited = cited.empty() ? cited : papers_.spell(table, cited));
-    link.citing_date = last != nullptr ? last->citing_date : columns.citing_date(table);
-    link.cited_date =
-        last != nullptr ? last->cited_date : columns.cited_date(table, link.citing_date);
-    last = &link;
-  };
-  if (all_digits(cell)) {
-    wait(cell);
+  const Period citing_date = columns.citing_date(table);
+  const Period cited_date = columns.cited_date(table, citing_date);
+  if (is_plain_number(own_id) && is_plain_number(cell)) {
+    wait(own_id, cell, citing_date, cited_date);
     return true;
   }
+  const std::string citing = citing_id(table, columns);
   split_references(cell, own_id, columns.named_as_lists, references_);
   for (const std::string_view reference : references_) {
     if (columns.named_as_lists && has_digit(own_id) && !has_digit(reference)) {
       table.refuse(fmt::format("the references {} are free text; they must be ids, like {}",
                                excerpt(cell), excerpt(own_id)));
     }
-    wait(reference);
+    wait(citing, papers_.spell(table, reference), citing_date, cited_date);
   }
-  if (references_.empty()) wait({});
+  if (references_.empty()) wait(citing, {}, citing_date, {});
   return !references_.empty();
 }
 
-LinkTables::WaitingLink& LinkTables::next_waiting() {
+void LinkTables::wait(std::string_view citing, std::string_view cited, Period citing_date,
+                      Period cited_date) {
   WaitingLink& link = waiting_[links_read_++ % waiting_.size()];
   if (!link.citing.empty()) add(link);
-  link.citing.clear();
-  return link;
+  papers_.ids.prefetch(link.citing = citing);
+  papers_.ids.prefetch(link.cited = cited);
+  link.citing_date = citing_date;
+  link.cited_date = cited_date;
 }
 
 void LinkTables::add(const WaitingLink& link) {
@@ -87,7 +83,7 @@ void LinkTables::add(const WaitingLink& link) {
 }
 
 CitationNetwork LinkTables::finish() {
-  for (std::size_t left = waiting_.size(); left > 0; --left) next_waiting();
+  for (std::size_t left = waiting_.size(); left > 0; --left) wait({}, {}, {}, {});
   CitationNetwork& network = papers_.network;
   network.linked_papers = papers_.ids.size();
   if (date_table_) read_date_table(*date_table_, sources_, papers_, notes_);

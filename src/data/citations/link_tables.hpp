@@ -25,8 +25,8 @@ class LinkTables {
 
   /// Returns whether the row cites anything.
   bool read_row(TableReader& table, LinkColumns& columns);
-  std::string_view citing_id(TableReader& table, const LinkColumns& columns);
-  WaitingLink& next_waiting();
+  std::string citing_id(TableReader& table, const LinkColumns& columns);
+  void wait(std::string_view citing, std::string_view cited, Period citing_date, Period cited_date);
   void add(const WaitingLink& link);
 
   const CitationSources& sources_;
@@ -39,7 +39,6 @@ class LinkTables {
   std::vector<Period> cited_dates_;  ///< second-hand: used for papers that cite nothing
   std::vector<bool> has_row_;        ///< [paper], in tables with lists of references
   bool has_lists_ = false;
-  std::string made_up_id_;
 };
 
 }  // namespace netfit::data

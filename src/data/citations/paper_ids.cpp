@@ -120,6 +120,7 @@ std::vector<std::string_view> ids_of_one_paper(std::string_view cell) {
 void split_references(std::string_view cell, std::string_view own_id, bool surely_a_list,
                       std::vector<std::string_view>& references) {
   references.clear();
+  if (all_digits(cell)) return references.push_back(cell);
   if (means_missing(cell) || cell == "character(0)") return;
   if (!own_id.starts_with(cell.front()) && remove_brackets(cell)) surely_a_list = true;
   if (cell.find_first_not_of("0123456789 ") == std::string_view::npos) surely_a_list = true;

@@ -19,6 +19,7 @@ std::string_view without_leading_zeros(std::string_view id) {
 }  // namespace
 
 std::string_view TablePapers::spell(const TableReader& table, std::string_view cell) {
+  if (is_plain_number(cell)) return cell;
   const std::string_view id = plain_label(table, cell, label_);
   if (all_digits(id)) return without_leading_zeros(id);
   if (arxiv_ids_) return without_leading_zeros(spelt_ = bare_arxiv_id(id));

@@ -8,6 +8,14 @@
 
 namespace netfit::data {
 
+/// Most ids in large networks are such, and have no other spelling.
+inline bool is_plain_number(std::string_view id) {
+  constexpr std::size_t most_digits = 20;
+  bool digits = !id.empty() && id.size() <= most_digits && id.front() != '0';
+  for (const char letter : id) digits &= is_digit(letter);
+  return digits;
+}
+
 /// The papers that tables name. Each id is numbered as a paper, and those that a cell shows to be
 /// of the same paper are merged at the end.
 class TablePapers {

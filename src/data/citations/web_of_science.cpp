@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "core/error.hpp"
 #include "data/citations/paper_ids.hpp"
 #include "data/tables/cells.hpp"
@@ -105,10 +103,12 @@ void WebOfSciencePapers::add_record(const std::string& file, const WosRecord& re
 }
 
 /// `Price DJD, 1965, SCIENCE, V149, P510, DOI 10.1126/science.149.3683.510`, or with `DOI [a, b]`.
+/// Newer exports write `Price, DJD`.
 void WebOfSciencePapers::add_reference(graph::Node citing, std::string_view text) {
+  constexpr std::size_t year_digits = 4;
   Reference reference{citing, nobody, nobody, nobody};
   PrintedPlace place;
-  for (int position = 0; !text.empty(); ++position) {
+  while (!text.empty()) {
     std::string_view part = take_item(text, ", ");
     while (part.starts_with("DOI ") || part.starts_with('['))
       part.remove_prefix(part[0] == '[' ? 1 : 4);
@@ -117,8 +117,11 @@ void WebOfSciencePapers::add_reference(graph::Node citing, std::string_view text
       const graph::Node doi = key(bare_id(part));
       if (doi != reference.doi)
         (reference.doi == nobody ? reference.doi : reference.other_doi) = doi;
-    } else if (position < 3) {
-      *std::array{&place.surname, &place.year, &place.source}[position] = part;
+    } else if (place.year.empty()) {
+      if (part.size() == year_digits && all_digits(part)) place.year = part;
+      if (place.year.empty() && place.surname.empty()) place.surname = part;
+    } else if (place.source.empty()) {
+      place.source = part;
     } else if (part.starts_with('V') && place.volume.empty()) {
       place.volume = part.substr(1);
     } else if (place.page.empty() && (part.starts_with('P') || part.starts_with('p'))) {

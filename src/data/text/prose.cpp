@@ -30,20 +30,20 @@ bool is_joiner(char16_t unit) { return unit == 0x200C || unit == 0x200D || unit 
 
 /// A line break that goes with a soft hyphen moves to the end of the word, to keep line numbers.
 UnicodeString without_joiners(const UnicodeString& text) {
-  UnicodeString kept(text.length(), 0, 0);
-  int moved_breaks = 0;
+  std::u16string kept;
+  kept.reserve(text.length());
+  std::size_t moved_breaks = 0;
   for (std::int32_t at = 0; at < text.length(); ++at) {
     const char16_t unit = text[at];
     if (unit == soft_hyphen) {
       const std::int32_t next = start_of_next_line(text, at + 1);
-      if (next < 0) continue;
       for (; at + 1 < next; ++at) moved_breaks += text[at + 1] == u'\n' ? 1 : 0;
     } else if (!is_joiner(unit)) {
-      for (; moved_breaks > 0 && unit <= u' '; --moved_breaks) kept.append(u'\n');
-      kept.append(unit);
+      if (moved_breaks > 0 && unit <= u' ') kept.append(std::exchange(moved_breaks, 0), u'\n');
+      kept.push_back(unit);
     }
   }
-  return kept;
+  return {kept.data(), static_cast<std::int32_t>(kept.size())};
 }
 
 void check_marks(const std::string& file, const UnicodeString& text) {
