@@ -61,6 +61,13 @@ TEST_CASE("random words come back from every format") {
   }
 }
 
+TEST_CASE("a book survives markers in unusual places and spellings") {
+  CHECK(words_of(
+            "x\n*** Start of this Project Gutenberg book ***\na b\n*** End of part one ***\nc") ==
+        "a b end of part one c");
+  CHECK(words_of("a b\nEnd of Project Gutenberg's X\nx\n*END*THE SMALL PRINT!*END*\n.") == "a b");
+}
+
 TEST_CASE("markup is decoded as it declares, unless an encoding is given") {
   const std::string tei =
       "<?xml version='1.0' encoding='ISO-8859-1'?><TEI><body>a \xE9</body></TEI>";

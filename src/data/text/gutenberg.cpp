@@ -18,7 +18,11 @@ std::string_view take_bare_line(std::string_view& text) {
 }
 
 bool is_marker(std::string_view line, std::string_view words) {
-  return line.starts_with("***") && trimmed(line.substr(3)).starts_with(words);
+  if (!line.starts_with("***")) return false;
+  line = trimmed(line.substr(3));
+  const std::string lower = ascii_lower(line);
+  return line.starts_with(words) ||
+         (lower.starts_with(ascii_lower(words)) && contains(lower, "gutenberg"));
 }
 
 /// A long title carries a marker over further lines, the last of which ends with its stars.
@@ -58,6 +62,7 @@ bool is_old_footer(std::string_view line) {
 /// Until 2003 a text came after the "small print", or now and then before it.
 std::vector<BookMarker> find_old_markers(std::string_view text) {
   std::vector<BookMarker> markers;
+  if (!contains(text, "SMALL PRINT")) return markers;
   std::size_t print_begin = 0;
   bool has_small_print = false;
   for (std::string_view rest = text; !rest.empty();) {
@@ -82,16 +87,14 @@ std::vector<BookMarker> find_old_markers(std::string_view text) {
 }  // namespace
 
 std::string keep_wanted_lines(std::string_view text, Range wanted) {
-  const auto has_start = [](const auto& some) {
-    return std::ranges::any_of(some, &BookMarker::starts);
-  };
   auto markers = find_markers(text);
-  if (!has_start(markers) && contains(text, "SMALL PRINT")) {
-    if (auto old = find_old_markers(text); !old.empty()) markers = std::move(old);
+  bool inside = std::ranges::none_of(markers, &BookMarker::starts);
+  if (auto old = inside ? find_old_markers(text) : std::vector<BookMarker>(); !old.empty()) {
+    markers = std::move(old);
+    inside = !markers.front().starts;
   }
   std::string kept;
   kept.reserve(text.size() + 1);
-  bool inside = !has_start(markers);
   auto marker = markers.begin();
   std::int64_t number = 1;
   for (std::string_view rest = text; !rest.empty(); ++number) {
