@@ -68,7 +68,7 @@ class Library:
             "TI": ['"Paths from dens to fields'],
             "CR": [self.wos_reference(cited) for cited in self.references[p]],
             "J9": ["J DEN"],
-            "PD": [MONTHS[self.month[p] - 1] + self.draw.choice(["", " 15"])],
+            "PD": [self.draw.choice(["{0}", "{0} 15", "{0}-{0}", "{1} {0} 15"]).format(MONTHS[self.month[p] - 1], self.year[p])],
             "PY": [str(self.year[p])],
             "VL": [str(p % 3)],
             "BP": [str(p)] if p % 5 else [],

@@ -29,7 +29,8 @@ struct PrintedPlace {
   }
 };
 
-/// PD holds `JAN 15`, `JAN`, `JAN-FEB`, `SPR` or nothing. A paper in press has only EA.
+/// PD holds `JAN 15`, `2003 JAN 15`, `JAN`, `JAN-FEB`, `SPR` or nothing. A paper in press has only
+/// EA.
 Period publication_date(const std::string& file, const WosRecord& record) {
   const std::string_view year = record["py"];
   if (year.empty()) return parse_period(record["ea"]).value_or(Period{});
@@ -39,6 +40,7 @@ Period publication_date(const std::string& file, const WosRecord& record) {
                      fmt::format("the year (PY) is {}; write it as 2003", excerpt(year)));
   }
   std::string_view months = record["pd"];
+  if (months.starts_with(year)) months.remove_prefix(year.size());
   const auto within = [&](std::string_view part) {
     return parse_period(fmt::format("{} {}", part, year)).value_or(*whole_year);
   };
