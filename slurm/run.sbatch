@@ -101,7 +101,8 @@ attempt() {
     local status=$?
     child=''
     kill "$watchdog" 2>/dev/null
-    [[ $(reported) != [0-9]* ]] || status=$(reported)
+    # A stop may be the launcher's answer to a lost rank, and then its own status says more.
+    [[ $(reported) != [0-3] ]] || status=$(reported)
     return "$status"
 }
 

@@ -78,7 +78,6 @@ ExitStatus launch_alone(const Program& program) {
   Transport nobody;
   tell_batch_script("started");
   const ExitStatus status = run_rank(nobody, program);
-  tell_batch_script(std::to_string(static_cast<int>(status)));
   if (status == ExitStatus::bad_input && is_second_unconnected_copy()) {
     complain(status, "srun started separate copies; for one run on all tasks use srun --mpi=pmix");
   }

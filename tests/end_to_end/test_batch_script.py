@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shutil
 import signal
 import subprocess
 
@@ -20,6 +21,7 @@ step=$(head -n 1 "$STAGE/plan") && sed -i 1d "$STAGE/plan"
 eval "$step"
 exec "$@"
 """
+UNDER_MPI = f'{shutil.which("mpirun")} -n 1 "$@"'
 LATE_SIGNAL = "[[ ! -e $STAGE/late-signal ]] || kill -TERM $$\n"
 
 
@@ -127,7 +129,8 @@ def test_a_cancelled_job_stays_so_if_the_ranks_hear_of_it_first(stage):
 
 def test_a_lost_rank_is_retried_on_the_same_nodes_after_progress(stage):
     stage.write(SHORT_TASKS, *QUICK)
-    stage.plan('"$@" --set replicates=1; exit 137')
+    # The launcher's SIGTERM lets rank 0 stop cleanly.
+    stage.plan(f'"$@" --set replicates=1; {UNDER_MPI} --time-limit=1e-6; exit 137')
     assert "broke off with status 137" in stage.run(0)
     assert (len(stage.lines("launches")), stage.lines("requests")) == (2, [])
 
@@ -189,7 +192,7 @@ def test_each_mpirun_gets_only_options_that_it_knows(stage, version, options):
 
 def test_a_launcher_that_hangs_after_the_run_is_ended(stage):
     stage.write(SHORT_TASKS, *QUICK)
-    stage.plan('"$@"; exec tail --pid=$PPID -f /dev/null')
+    stage.plan(f'{UNDER_MPI}; exec tail --pid=$PPID -f /dev/null')
     (stage.folder / "bin" / "sleep").symlink_to("/bin/true")
     stage.run(0)
     assert len(stage.lines("launches")) == 1

@@ -127,7 +127,7 @@ def test_a_killed_run_ends_with_the_bytes_of_an_unbroken_one(study, tmp_path):
             traceback.print_exc()
             failures.append(keep_failure(home, study, trial))
         shutil.rmtree(home)
+        print(f"{study}: {kills.total()} kills in {trial} trial(s), {dict(kills)}", flush=True)
         if kills.total() >= KILLS or len(failures) >= MOST_FAILURES:
             break
-    print(f"\n{study}: {kills.total()} kills in {trial} trials, {dict(kills)}")
     assert not failures
