@@ -9,23 +9,6 @@ namespace netfit::cli {
 namespace {
 
 using results::FitResult;
-using Lines = std::vector<std::vector<std::string>>;
-
-std::string aligned(const Lines& lines) {
-  std::vector<std::size_t> widths;
-  for (const auto& line : lines) {
-    widths.resize(std::max(widths.size(), line.size()));
-    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
-  }
-  std::string text;
-  for (const auto& line : lines) {
-    for (std::size_t i = 0; i < line.size(); ++i)
-      text += fmt::format("  {:{}}", line[i], widths[i]);
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
-  }
-  return text;
-}
 
 std::string percent(double share) {
   return fmt::format("{:.{}f}%", 100 * share, share < 0.1 ? 2 : 0);
@@ -112,52 +95,29 @@ std::string result_text(const runner::Finding& finding, const results::SweepResu
          sweep.first_problem + '\n';
 }
 
-/// Fits of the same numbers under the same loss, best first.
-void add_ranked_lines(std::vector<FitResult> fits, Lines& lines) {
-  std::ranges::sort(fits, {},
-                    [](const FitResult& fit) { return std::pair(fit.merit(), fit.study); });
-  const auto criterion = [](double value) {
-    return std::isnan(value) ? "-" : fmt::format("{:.1f}", value);
-  };
-  for (const FitResult& fit : fits) {
-    lines.push_back({fit.study, fit.model, fit.status, format_number(fit.free_parameters),
-                     format_number(fit.data_points), fit.loss,
-                     fmt::format("{:.6g}", fit.sum_of_squares), percent(fit.rms_fractional_error),
-                     criterion(fit.aic), criterion(fit.bic), errors_text(fit.unfitted)});
-  }
-}
-
 }  // namespace
+
+std::string aligned(const Lines& lines) {
+  std::vector<std::size_t> widths;
+  for (const auto& line : lines) {
+    widths.resize(std::max(widths.size(), line.size()));
+    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
+  }
+  std::string text;
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i)
+      text += fmt::format("  {:{}}", line[i], widths[i]);
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
 
 std::string finding_text(const runner::Finding& finding) {
   return fmt::format(
       "{}  results in {}\n",
       std::visit([&](const auto& result) { return result_text(finding, result); }, finding.result),
       finding.folder.string());
-}
-
-std::string comparison_text(const std::vector<runner::Finding>& findings) {
-  std::map<std::string, std::map<std::string, std::vector<FitResult>>> by_target;
-  for (const auto& finding : findings) {
-    if (const auto* fit = std::get_if<FitResult>(&finding.result))
-      by_target[fit->target_id][fit->comparison_id].push_back(*fit);
-  }
-  std::string text;
-  for (const auto& [id, groups] : by_target) {
-    const auto& first = groups.begin()->second;
-    if (groups.size() == 1 && first.size() == 1) continue;
-    Lines lines{{"study", "model", "status", "free", "points", "loss", "sum of squares",
-                 "rms error", "AIC", "BIC", "not fitted"}};
-    for (const auto& group : groups) {
-      if (lines.size() > 1) lines.emplace_back();
-      add_ranked_lines(group.second, lines);
-    }
-    text += "\nFits to " + first.front().target + ", best first:\n" + aligned(lines);
-    if (groups.size() > 1) {
-      text += "  The groups fit different numbers or losses, so compare only within one.\n";
-    }
-  }
-  return text;
 }
 
 }  // namespace netfit::cli

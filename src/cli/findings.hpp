@@ -5,6 +5,10 @@
 
 namespace netfit::cli {
 
+using Lines = std::vector<Texts>;
+/// Indented, in columns.
+std::string aligned(const Lines& lines);
+
 std::string finding_text(const runner::Finding& finding);
 
 /// The fits that share a target, side by side; empty if none do.
