@@ -156,6 +156,20 @@ void simulated_row(bool guessed, std::size_t silent) {
          100 * cluster.efficiency(), "%", "", 0, 95, 0, false, source.each_finished_once()});
 }
 
+/// With the cost of a message that the row `messages` measures, rounded up.
+void hundred_thousand_row() {
+  constexpr std::size_t workers = 100'000, tasks_each = 40;
+  constexpr testing::SimulatedCluster::Costs costs{5e-3, 2e-6, 1e-6, 0.05};
+  TimedSource source(workers * tasks_each, [random = Random(3)](std::size_t) mutable {
+    return TimedSource::Task{0.5 + random.uniform(), 1};
+  });
+  testing::SimulatedCluster cluster(engine::Tuning(1, workers), costs, {&source});
+  cluster.run();
+  print({"hundred-thousand",
+         "Simulated efficiency of 100,000 workers; 40 tasks each of 0.5 to 1.5 s, costs unguessed",
+         100 * cluster.efficiency(), "%", "", 0, 95, 0, false, source.each_finished_once()});
+}
+
 struct RealRow {
   std::string_view name;
   int ranks;
@@ -189,6 +203,7 @@ int run_rows(int argc, char** argv) {
       simulated_row(false, silent);
     }
   }
+  if (chosen("hundred-thousand", argc, argv)) hundred_thousand_row();
   return EXIT_SUCCESS;
 }
 

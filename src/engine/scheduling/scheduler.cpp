@@ -77,18 +77,20 @@ double Scheduler::dispatch(double now) {
 }
 
 void Scheduler::review_ranks(double now) {
+  bool any_late = false;
   for (const auto& [rank, health] : monitor_.review(now, any_idle())) {
     if (health == RankMonitor::Health::pinged) {
       workers_.ping(rank);
     } else if (health == RankMonitor::Health::late) {
       late_ranks_.insert(rank);
-      std::erase_if(idle_remote_,
-                    [this](auto worker) { return !monitor_.answers(rank_of(worker)); });
+      any_late = true;
     } else {
       workers_.set_silent(rank, true);
       reissue(rank);
     }
   }
+  if (!any_late) return;
+  std::erase_if(idle_remote_, [this](auto worker) { return !monitor_.answers(rank_of(worker)); });
 }
 
 void Scheduler::reissue(std::size_t rank) {
