@@ -14,6 +14,7 @@
 #include "core/cores.hpp"
 #include "core/sizes.hpp"
 #include "data/text/word_network.hpp"
+#include "graph/paths/batch_search.hpp"
 #include "graph/paths/rows.hpp"
 #include "igraph_network.hpp"
 #include "models/words/growth_model.hpp"
@@ -169,18 +170,56 @@ void least_traffic() {
          .baseline_value = copying});
 }
 
+/// The whole exact search would take minutes. This times evenly spaced batches, and scales them up.
+double exact_seconds_scaled(const Network& network, int threads) {
+  constexpr graph::Node stride = 64;
+  const auto seconds_with = [&](graph::Node each) {
+    return best_seconds(1, [&] {
+      graph::Adjacency lists;
+      graph::Visit visit;
+      graph::list_by_degree(network.view(), lists);
+      visit.forget(lists);
+      visit.spread(lists, 0);
+      graph::search_batches(lists, visit, threads, each);
+    });
+  };
+  const double set_up = seconds_with(network.nodes);
+  return set_up + (seconds_with(stride) - set_up) * stride;
+}
+
+/// An estimate from sixteen times the sources stands in for the exact L.
 void million_nodes() {
+  constexpr graph::Node sources = 256;
+  constexpr double tolerance = 0.002;
   const Network network = grown("dm", {{"c0", 0}, {"alpha", 1}}, 1'000'000);
   const int threads = allowed_cores();
-  const double seconds = best_seconds(
-      1, [&] { graph::measure(network.view(), std::array{Observable::aspl}, threads); });
+  graph::Measurements found;
+  const auto estimate = [&](graph::Node count, std::uint64_t seed) {
+    found = graph::measure(network.view(), std::array{Observable::aspl}, threads,
+                           graph::Sampling{count, Random(seed)});
+  };
+  const auto on_new_thread = [](const auto& work) {
+    return std::async(std::launch::async, work).get();
+  };
+  on_new_thread([&] { estimate(16 * sources, 2); });
+  const double reference = found.values[0];
+  const double seconds = best_seconds(3, [&] { on_new_thread([&] { estimate(sources, 1); }); });
+  const double error = std::abs(found.values[0] / reference - 1);
+  const double sem = found.aspl_sem / reference;
+  print(
+      {.name = "million",
+       .work = fmt::format("L of dm c0=0, a million nodes, {} threads; off by {:.3f}%, sem {:.3f}%",
+                           threads, 100 * error, 100 * sem),
+       .value = seconds,
+       .baseline = "exact, scaled up from a 64th of its sources",
+       .baseline_value = exact_seconds_scaled(network, threads),
+       .floor = 100,
+       .target = 1000,
+       .agree = error < tolerance && 3 * sem < tolerance});
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  print({.name = "million",
-         .work = fmt::format("L of dm c0=0, a million nodes, {} threads", threads),
-         .value = seconds});
   print({.name = "million-memory",
-         .work = "its peak memory, all threads together",
+         .work = "their peak memory, all threads together",
          .value = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6,
          .unit = "MB",
          .floor = 1000.0 * threads,
@@ -234,8 +273,7 @@ int main(int argc, char** argv) try {
   using namespace netfit::bench;
   const auto wanted = [&](std::string_view name) { return chosen(name, argc, argv); };
   fmt::print(stderr, "vector path: {}\n", netfit::graph::vector_path());
-  // It takes minutes, so it runs only when named.
-  if (argc > 1 && wanted("million")) million_nodes();
+  if (wanted("million")) million_nodes();
   run_ulysses_rows(wanted);
   run_model_rows(wanted);
   if (wanted("small")) small_curves();

@@ -1,56 +1,23 @@
 """Whole sweeps under mpirun: their speed, memory, resuming and use of two cores."""
 
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
 import h5py
 import numpy as np
 from row import Row, chosen
+from timing import BENCH, NETFIT, run, run_afresh, timed
 
-BENCH = Path(__file__).resolve().parent
-NETFIT = os.environ.get("NETFIT", str(BENCH.parent / "build" / "netfit"))
 TARGET = BENCH.parent / "fitting" / "data" / "hep-th-2003.csv"
 HYBRID = BENCH.parent / "sweeps" / "hybrid.yaml"
-ENV = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-       "OMPI_MCA_pml": "ob1"}
 # Otherwise NumPy spends most of its time faulting in the pages of its temporary arrays.
 KEEP_FREED_MEMORY = ["MALLOC_TRIM_THRESHOLD_=1000000000", "MALLOC_MMAP_THRESHOLD_=30000000"]
 SIDE = 100
 NUMPY_CHUNKS = {"matrix": [32, 128, 512], "loop": [8192, 16384, 32768, 65536]}
 NUMPY_TRIAL_SIDE = {"matrix": 40, "loop": 80}
-
-
-@dataclass
-class Usage:
-    seconds: float
-    peak_megabytes: float  # of the largest process
-
-
-def timed(*command: object) -> Usage:
-    began = time.perf_counter()
-    with subprocess.Popen([str(word) for word in command], env=ENV, stdin=subprocess.DEVNULL,
-                          stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {command}")
-    return Usage(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
-
-
-def run(study: Path, out: Path, ranks: int) -> Usage:
-    return timed("mpirun", "--oversubscribe", "-n", ranks, NETFIT, "run", study, "--out", out,
-                 "--no-report")
-
-
-def run_afresh(study: Path, out: Path, ranks: int) -> Usage:
-    shutil.rmtree(out, ignore_errors=True)
-    os.sync()
-    return run(study, out, ranks)
 
 
 def grid_study(folder: Path, k0_points: int) -> Path:
@@ -111,7 +78,7 @@ def ten_million(folder: Path) -> None:
 def two_ranks(folder: Path) -> None:
     outs = {ranks: folder / f"on-{ranks}" for ranks in (1, 2)}
     rounds = [{ranks: run_afresh(HYBRID, out, ranks).seconds for ranks, out in outs.items()}
-              for _ in range(5)]
+              for _ in range(3)]
     seconds = {ranks: min(timing[ranks] for timing in rounds) for ranks in outs}
     tables = {subprocess.check_output([NETFIT, "export", out]) for out in outs.values()}
     Row("two-ranks", "sweeps/hybrid.yaml, mpirun -n 2", seconds[2], baseline="mpirun -n 1",
@@ -120,10 +87,12 @@ def two_ranks(folder: Path) -> None:
 
 def main() -> None:
     # Beside the program, since the system's temporary folder may be in memory.
-    with tempfile.TemporaryDirectory(dir=Path(NETFIT).parent) as scratch:
-        for name, method in (("million", "matrix"), ("million-tuned", "loop")):
-            if chosen(name):
-                million(Path(scratch), name, method)
+    with tempfile.TemporaryDirectory(dir=NETFIT.parent) as scratch:
+        # The weaker baseline takes long, so it runs only when named.
+        if "million" in sys.argv:
+            million(Path(scratch), "million", "matrix")
+        if chosen("million-tuned"):
+            million(Path(scratch), "million-tuned", "loop")
         if chosen("ten-million"):
             ten_million(Path(scratch))
         if chosen("two-ranks"):

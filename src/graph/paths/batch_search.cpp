@@ -173,24 +173,25 @@ class Batch {
   std::vector<const Run*> closed_;             ///< at this level
 };
 
-Distances search_layout(const Layout& layout, Tiles& tiles, int threads) {
+Distances search_layout(const Layout& layout, Tiles& tiles, int threads, Node stride) {
   tiles.clear(layout.hub_blocks(), layout.blocks());
   return share_work(layout.blocks(), threads, [&](Node block) {
     thread_local Batch batch;
-    return batch.search(layout, tiles, block);
+    const bool taken = block < layout.hub_blocks() || block % stride == stride / 2;
+    return taken ? batch.search(layout, tiles, block) : Distances{};
   });
 }
 
 }  // namespace
 
-Distances search_batches(Adjacency& network, const Visit& visit, int threads) {
+Distances search_batches(Adjacency& network, const Visit& visit, int threads, Node stride) {
   thread_local Layout layout;
   thread_local Tiles tiles;
   layout.arrange(network, visit);
   const std::uint64_t pairs = std::uint64_t{network.nodes()} * (network.nodes() - 1);
   const std::uint64_t unlinked = pairs - network.ends();
   Distances found{DistanceSum{pairs} + unlinked, pairs, unlinked > 0 ? 2U : 1U};
-  if (unlinked > 0) found.add(search_layout(layout, tiles, threads));
+  if (unlinked > 0) found.add(search_layout(layout, tiles, threads, stride));
   return found;
 }
 

@@ -1,0 +1,45 @@
+"""Times whole commands."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+NETFIT = Path(os.environ.get("NETFIT", BENCH.parent / "build" / "netfit"))
+ENV = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+       "OMPI_MCA_pml": "ob1"}
+UNFINISHED = 3
+
+
+@dataclass
+class Usage:
+    seconds: float
+    peak_megabytes: float  # of the largest process
+    output: bytes
+    finished: bool  # every point has a result, or the fit converged
+
+
+def timed(*command: object) -> Usage:
+    began = time.perf_counter()
+    with subprocess.Popen([str(word) for word in command], env=ENV, stdin=subprocess.DEVNULL,
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        output = process.stdout.read() if process.stdout else b""
+        _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, UNFINISHED):
+        sys.exit(f"failed: {command}")
+    return Usage(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6, output, status == 0)
+
+
+def run(study: Path, out: Path, ranks: int, netfit: Path = NETFIT) -> Usage:
+    return timed("mpirun", "--oversubscribe", "-n", ranks, netfit, "run", study, "--out", out,
+                 "--no-report")
+
+
+def run_afresh(study: Path, out: Path, ranks: int, netfit: Path = NETFIT) -> Usage:
+    shutil.rmtree(out, ignore_errors=True)
+    os.sync()
+    return run(study, out, ranks, netfit)
