@@ -20,14 +20,13 @@ NOVELS = ["ulysses", "anna-karenina", "der-zauberberg", "don-quijote", "la-cousi
 
 
 def numbered(table: str) -> str:
-    """The edges of a table with a header, with the nodes numbered as they appear."""
+    """The edges of a CSV table, with the nodes numbered as they appear."""
     numbers: dict[str, int] = {}
     return " ".join(str(numbers.setdefault(label, len(numbers)))
                     for line in table.splitlines()[1:] for label in line.split(","))
 
 
-def beside_release(row: Row, table: str, observable: str = "aspl") -> None:
-    edges = numbered(table)
+def beside_release(row: Row, edges: str, observable: str = "aspl") -> None:
     values = set()
     seconds: dict[Path, list[float]] = {NETFIT.parent / "bench" / "time_measure": [],
                                         OLD.time_measure: []}
@@ -36,7 +35,7 @@ def beside_release(row: Row, table: str, observable: str = "aspl") -> None:
                                                 text=True).split()
         values.add(value)
         seconds[program] += map(float, times)
-    row.value, row.baseline_value = map(statistics.median, seconds.values())
+    row.value, row.baseline_value = (statistics.median(each) for each in seconds.values())
     row.baseline, row.agree = "0.1.0", len(values) == 1
     row.print()
 
@@ -46,11 +45,11 @@ def ulysses(folder: Path) -> None:
         print(f"skipping Ulysses: no {ULYSSES}; set NETFIT_DATA", file=sys.stderr)
         return
     timed(NETFIT, "measure", "text", ULYSSES, "--edges", folder / "edges.csv")
-    table = (folder / "edges.csv").read_text(encoding="utf-8")
+    edges = numbered((folder / "edges.csv").read_text(encoding="utf-8"))
     if chosen("ulysses"):
-        beside_release(Row("ulysses", "exact L of Ulysses", 0, floor=1.3, target=2.5), table)
+        beside_release(Row("ulysses", "exact L of Ulysses", 0, floor=1.3, target=2.5), edges)
     if chosen("clustering"):
-        beside_release(Row("clustering", "clustering of Ulysses", 0), table, "clustering")
+        beside_release(Row("clustering", "clustering of Ulysses", 0), edges, "clustering")
 
 
 def near_chain() -> None:
@@ -64,7 +63,7 @@ def hybrid_sweep(folder: Path) -> None:
     outs = {NETFIT: folder / "new", OLD.netfit: folder / "old"}
     rounds = [[run_afresh(study, out, 2, netfit).seconds for netfit, out in outs.items()]
               for _ in range(2)]
-    new, old = map(min, zip(*rounds))
+    new, old = (min(times) for times in zip(*rounds))
     tables = {tuple(timed(netfit, "export", out, table).output
                     for table in ("summary", "replicates")) for netfit, out in outs.items()}
     Row("hybrid", "sweeps/hybrid.yaml, 2 ranks, same bytes", new, baseline="0.1.0",
