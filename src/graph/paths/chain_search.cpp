@@ -37,7 +37,8 @@ void table_splits(const Chain& chain, std::span<const Member> members, std::span
       const auto [weight, height] = members[index];
       part.sum += std::uint64_t{weight} * place;
       part.weight_by_start += weight;
-      part.furthest_by_start = std::max<std::int32_t>(part.furthest_by_start, place + height);
+      part.furthest_by_start =
+          std::max(part.furthest_by_start, static_cast<std::int32_t>(place + height));
     }
     splits[place] = part;
   }
@@ -48,7 +49,8 @@ void table_splits(const Chain& chain, std::span<const Member> members, std::span
       const Node steps = chain.length - place;
       part.sum += std::uint64_t{weight} * steps;
       part.weight_by_end += weight;
-      part.furthest_by_end = std::max<std::int32_t>(part.furthest_by_end, steps + height);
+      part.furthest_by_end =
+          std::max(part.furthest_by_end, static_cast<std::int32_t>(steps + height));
     }
     splits[place - 1].sum += part.sum;
     splits[place - 1].weight_by_end = part.weight_by_end;
