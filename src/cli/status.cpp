@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/studies.hpp"
+#include "store/lease/lease_watcher.hpp"
 
 namespace netfit::cli {
 namespace {
@@ -31,8 +32,8 @@ std::string missing_in_words(const std::filesystem::path& folder, bool fit) {
   return results ? ", but fit.yaml is missing" : ", but results.h5 and fit.yaml are missing";
 }
 
-void print_status(const std::filesystem::path& folder) {
-  const store::RunStatus status = store::read_status(folder);
+void print_status(const std::filesystem::path& folder, store::LeaseWatcher& watcher) {
+  const store::RunStatus status = store::read_status(folder, &watcher);
   show_notes(status.warnings);
   study::Headline headline{folder.string()};
   if (!status.study.empty()) headline = study::headline_of(status.study);
@@ -64,7 +65,9 @@ void add_status(CLI::App& root) {
                   "netfit status results/hybrid");
   status.add_option("DIR", *folders, "The folder of each run")->type_name("FOLDER")->required();
   set_action(status, [folders] {
-    for (const auto& folder : *folders) print_status(run_folder(folder));
+    store::LeaseWatcher watcher;
+    for (const auto& folder : *folders) watcher.watch(run_folder(folder));
+    for (const auto& folder : *folders) print_status(run_folder(folder), watcher);
     return ExitStatus::done;
   });
 }

@@ -107,7 +107,13 @@ void Runner::open_folders() {
 void Runner::begin(Member& member) {
   store::Store& store = *member.store;
   const study::Study& study = *member.study;
-  if (!member.resumed) store.set_manifest(study::to_manifest(study));
+  if (!member.resumed) {
+    const auto kept = store.set_manifest(study::to_manifest(study));
+    if (!kept.empty()) {
+      observer_.note(fmt::format("the study of {} has changed; its earlier outputs are now {}",
+                                 member.folder.string(), fmt::join(kept, ", ")));
+    }
+  }
   if (store.progress().state != store::State::finished || !store.published()) {
     member.run = std::make_unique<StudyRun>(study, store, make_method_(study), observer_.note);
     return;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/numbers.hpp"
 #include "study/names.hpp"
 #include "study/study.hpp"
 #include "study/yaml/document.hpp"
@@ -11,14 +12,19 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
+std::string written(double value) { return yaml_number(value); }
+std::string written(const auto& value) { return fmt::format("{}", value); }
+
 template <class Value>
 void put(Lines& lines, std::string_view key, const Value& value) {
-  lines.push_back(fmt::format("{}: {}", key, value));
+  lines.push_back(fmt::format("{}: {}", key, written(value)));
 }
 
 template <class Items>
 std::string flow_list(const Items& items) {
-  return fmt::format("[{}]", fmt::join(items, ", "));
+  Lines texts;
+  for (const auto& item : items) texts.push_back(written(item));
+  return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
 std::string flow_map(const Lines& members) {
@@ -26,7 +32,7 @@ std::string flow_map(const Lines& members) {
 }
 
 std::string written_axis(const Axis& axis) {
-  if (axis.values.size() == 1) return fmt::format("{}", axis.values.front());
+  if (axis.values.size() == 1) return written(axis.values.front());
   if (!axis.range) return flow_list(axis.values);
   Lines range;
   put(range, "from", axis.range->from);
