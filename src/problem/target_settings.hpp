@@ -34,6 +34,7 @@ struct TargetSettings {
 
   std::string file;  ///< as the study spells it; empty for the three figures
   Texts columns;
+  data::Encoding encoding;
 
   bool in_range(double first, double last) const {
     return first >= from.value_or(first) && last <= to.value_or(last);

@@ -62,6 +62,7 @@ Lines target_contents(const problem::TargetSettings& settings) {
   Lines columns;
   for (const auto& column : settings.columns) columns.push_back(yaml_scalar(column));
   if (!columns.empty()) put(target, "columns", flow_list(columns));
+  if (settings.encoding) put(target, "encoding", yaml_scalar(*settings.encoding));
   return target;
 }
 

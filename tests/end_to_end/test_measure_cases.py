@@ -102,3 +102,18 @@ def test_a_row_without_an_id_is_counted():
 def test_refusals(form, line, words):
     done = measure(form, line, status=2)
     assert done.stdout == "" and all(word in done.stderr for word in words), done.stderr
+
+
+def test_a_target_from_r_in_utf_16_is_used_and_resumed(tmp_path):
+    (tmp_path / "clean.csv").write_text("k,total\n0,50\n1,25\n2,12\n3,6\n4,4\n8,2\n")
+    (tmp_path / "wide.csv").write_text((CASES / "hist-r-freq.csv").read_text(), "utf-16")
+    model = "model: live-dead\nparameters: {k0: [1, 2], a: 0.5, b: 1}\n"
+    for name in ("clean", "wide"):
+        (tmp_path / f"{name}.yaml").write_text(f"{model}target: {{file: {name}.csv}}\n")
+    assert "the target's encoding" in netfit("run", "wide.yaml", cwd=tmp_path, status=2).stderr
+    netfit("run", "clean.yaml", "--no-report", cwd=tmp_path)
+    netfit("run", "wide.yaml", "--set", "target.encoding=utf-16", "--no-report", cwd=tmp_path)
+    (tmp_path / "wide.csv").unlink()
+    netfit("resume", "results/wide/checkpoint.yaml", "--no-report", cwd=tmp_path)
+    clean, wide = (netfit("export", f"results/{name}", cwd=tmp_path).stdout for name in ("clean", "wide"))
+    assert "loss" in clean and wide == clean

@@ -17,7 +17,7 @@ double number_above_zero(const Field& field) {
 }
 
 data::Figures read_figures(const Field& target) {
-  target.forbid({"columns"}, "the target has no file");
+  target.forbid({"columns", "encoding"}, "the target has no file");
   const Field fraction = target.need("observed_live_fraction", "0.27");
   if (fraction.number() <= 0 || fraction.number() >= 1) {
     fraction.want("a fraction between 0 and 1, such as 0.27 for 27%");
@@ -39,9 +39,10 @@ problem::TargetSettings read_contents(const Field& target, const FileResolver& f
   if (const auto columns = target.find("columns")) {
     for (const Field& column : columns->items()) settings.columns.push_back(column.text());
   }
+  if (const auto encoding = target.find("encoding")) settings.encoding = encoding->text();
   const std::string shown = files.attach(file, target_attachment, study);
   settings.contents = data::parse_target(shown, study.attachments.at(target_attachment),
-                                         settings.columns, &study.notes);
+                                         settings.columns, &study.notes, settings.encoding);
   return settings;
 }
 
@@ -96,7 +97,7 @@ void read_comparison(const Field& target, const models::Model& model,
 void read_target(const Field& root, const FileResolver& files, Study& study) {
   if (!root.find("target") && !root.find("fit")) return;
   const Field target = root.need("target", "{file: data/counts.csv}");
-  target.allow_keys({"file", "columns", "population", "papers", "loss", "from", "to",
+  target.allow_keys({"file", "columns", "encoding", "population", "papers", "loss", "from", "to",
                      "bins_per_decade", "observables", "weighted", "observed_live_fraction",
                      "observed_mean_live", "observed_mean_dead"});
   problem::TargetSettings settings = read_contents(target, files, study);
