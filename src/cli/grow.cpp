@@ -4,6 +4,7 @@
 #include "cli/studies.hpp"
 #include "core/sizes.hpp"
 #include "models/edge_list.hpp"
+#include "models/texts/text_model.hpp"
 #include "report/plots.hpp"
 
 namespace netfit::cli {
@@ -11,7 +12,7 @@ namespace {
 
 struct GrowArguments {
   PointArguments point;
-  Option size, replicate, from, draw;
+  Option size, words, replicate, from, draw;
 };
 
 /// A point that a sweep used, or the best point of a fit.
@@ -52,11 +53,19 @@ ExitStatus grow(const GrowArguments& given) {
   const RunPoint run =
       given.from ? run_point(run_folder(*given.from), given.point) : RunPoint{given.point.point()};
   const auto& [setup, values] = run.point;
+  const std::int64_t replicate =
+      given.replicate ? require_count("--replicate", *given.replicate, 0, run.replicates - 1) : 0;
+  const Random stream = point_stream(setup.seed, values, replicate);
+  if (given.words) {
+    if (given.size || given.draw)
+      throw InputError("--words prints a text; leave out --size and --draw");
+    print_text(*setup.model, values, stream,
+               require_count("--words", *given.words, 1, largest_size), stdout);
+    return ExitStatus::done;
+  }
   if (!given.size && !given.from) throw InputError("give the number of nodes, as in --size 1000");
   const std::int64_t size =
       given.size ? require_count("--size", *given.size, 2, largest_size) : run.largest_size;
-  const std::int64_t replicate =
-      given.replicate ? require_count("--replicate", *given.replicate, 0, run.replicates - 1) : 0;
   if (const auto cause = setup.model->refusal(values, static_cast<double>(size), setup.max_edges)) {
     throw InputError(*cause + " (here --max-edges)");
   }
@@ -64,8 +73,7 @@ ExitStatus grow(const GrowArguments& given) {
     report::check_drawing_file(*given.draw);
     require_count("with --draw, --size", std::to_string(size), 2, report::most_nodes_drawn);
   }
-  const models::Network network =
-      setup.model->network(values, point_stream(setup.seed, values, replicate), size);
+  const models::Network network = setup.model->network(values, stream, size);
   if (given.draw)
     report::draw_network({static_cast<graph::Node>(size), network.edges}, {}, *given.draw);
   print_edge_list(network, stdout);
@@ -76,13 +84,15 @@ ExitStatus grow(const GrowArguments& given) {
 
 void add_grow(CLI::App& root) {
   CLI::App& command =
-      add_command(root, "grow", "Print one network of a model as an edge list",
+      add_command(root, "grow", "Print one network of a model as an edge list, or its text",
                   "netfit grow hybrid c0=0.05 alpha=1 mu=0.075 --size 1000 > edges.txt\n"
                   "netfit grow --from results/scan c0=0.05 --size 1000 --replicate 3");
   const auto given = std::make_shared<GrowArguments>();
   given->point.add_to(command);
   command.add_option("--size", given->size, "The number of nodes (with --from, the run's largest)")
       ->type_name("N");
+  command.add_option("--words", given->words, "Print a text of T words, if the model writes one")
+      ->type_name("T");
   command.add_option("--replicate", given->replicate, "Which network, counted from 0 (0)")
       ->type_name("R");
   command

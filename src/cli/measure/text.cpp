@@ -154,7 +154,7 @@ std::int64_t size_to_draw(const TextArguments& given) {
 
 void draw_opening(const data::Text& text, std::int64_t size, const std::string& file) {
   const graph::Node vocabulary = text.vocabulary.size();
-  const auto network = data::grow_word_network({text.words, vocabulary, 0, text.words.size()},
+  const auto network = data::grow_word_network({text.words, 0, text.words.size()},
                                                {std::min<std::int64_t>(size, vocabulary)});
   const auto opening = network.view(network.stages.back());
   Texts words;

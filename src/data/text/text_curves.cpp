@@ -41,7 +41,8 @@ std::vector<PieceCurve> lay_out_pieces(std::span<const Text> texts, const CurveP
                                    words, plan.pieces));
     }
     for (std::size_t index = 0; index < versions * plan.pieces; ++index) {
-      pieces.push_back({text, index / plan.pieces, index % plan.pieces * words / plan.pieces});
+      pieces.push_back({text, index / plan.pieces,
+                        graph::start_of_piece(index % plan.pieces, plan.pieces, words)});
     }
   }
   return pieces;
@@ -74,10 +75,10 @@ std::vector<WordNetwork> grow_pieces(std::span<const Text> texts, const TextCurv
     const Text& text = texts[piece.text];
     const auto& words =
         shuffles.empty() ? text.words : shuffles[index / plan.pieces - first_version];
-    const std::size_t next_start = (index % plan.pieces + 1) * words.size() / plan.pieces;
+    const std::size_t next_start =
+        graph::start_of_piece(index % plan.pieces + 1, plan.pieces, words.size());
     const std::size_t length = plan.disjoint ? next_start - piece.start : words.size();
-    networks[i] =
-        grow_word_network({words, text.vocabulary.size(), piece.start, length}, plan.sizes);
+    networks[i] = grow_word_network({words, piece.start, length}, plan.sizes);
   });
   return networks;
 }

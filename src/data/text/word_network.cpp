@@ -4,49 +4,28 @@
 #include <cmath>
 
 #include "core/statistics.hpp"
-#include "data/repeats.hpp"
 
 namespace netfit::data {
-namespace {
 
-/// On entry the edges include repeats, and so do the stages' counts of them.
-void keep_first_edges(WordNetwork& network, graph::Node nodes) {
-  const auto first = first_occurrences(network.edges, nodes);
-  auto stage = network.stages.begin();
-  std::size_t kept = 0;
-  for (std::size_t index = 0; index < first.size(); ++index) {
-    if (first[index]) network.edges[kept++] = network.edges[index];
-    if (stage != network.stages.end() && stage->edges == index + 1) (stage++)->edges = kept;
-  }
-  network.edges.resize(kept);
-}
-
-}  // namespace
-
-WordNetwork grow_word_network(const Passage& passage, const Sizes& sizes) {
-  const graph::Node unseen = passage.vocabulary;
-  std::vector<graph::Node> node_of(passage.vocabulary, unseen);
+WordNetwork grow_word_network(const graph::Passage& passage, const Sizes& sizes) {
+  graph::WordLinker linker;
+  linker.open(passage,
+              static_cast<graph::Node>(std::min<std::size_t>(sizes.back(), passage.length)));
   WordNetwork network;
-  graph::Node nodes = 0, previous = 0;
-  std::size_t position = passage.start;
-  for (std::size_t read = 1; read <= passage.length; ++read) {
-    graph::Node& node = node_of[passage.words[position]];
-    if (++position == passage.words.size()) position = 0;
-    if (node == unseen) node = nodes++;
-    if (node != previous) {
-      network.edges.push_back({std::min(previous, node), std::max(previous, node)});
-    }
-    previous = node;
-    if (sizes.empty() || nodes != sizes[network.stages.size()]) continue;
-    network.stages.push_back({nodes, network.edges.size(), read});
-    if (network.stages.size() == sizes.size()) break;
+  for (const std::int64_t size : sizes) {
+    if (!linker.read_until(static_cast<graph::Node>(size))) break;
+    const graph::NetworkView view = linker.view();
+    network.stages.push_back({view.nodes, view.edges.size(), linker.words_read()});
   }
-  keep_first_edges(network, nodes);
+  network.edges = linker.take_edges();
   return network;
 }
 
 std::vector<graph::Edge> whole_network(const Text& text) {
-  return grow_word_network({text.words, text.vocabulary.size(), 0, text.words.size()}, {}).edges;
+  graph::WordLinker linker;
+  linker.open({text.words, 0, text.words.size()}, text.vocabulary.size());
+  linker.read_until(text.vocabulary.size() + 1);
+  return linker.take_edges();
 }
 
 Table edge_table(const Text& text) {

@@ -7,15 +7,9 @@
 #include "core/sizes.hpp"
 #include "core/table.hpp"
 #include "data/text/text.hpp"
+#include "graph/word_linker.hpp"
 
 namespace netfit::data {
-
-/// At most `length` words from `start` on, wrapping at the end.
-struct Passage {
-  std::span<const graph::Node> words;
-  graph::Node vocabulary = 0;
-  std::size_t start = 0, length = 0;
-};
 
 /// The network at the moment when the word that brings it to a size has been linked.
 struct Stage {
@@ -34,8 +28,8 @@ struct WordNetwork {
   }
 };
 
-/// Reads only as far as the last size needs; to the end, if there is none.
-WordNetwork grow_word_network(const Passage& passage, const Sizes& sizes);
+/// Reads only as far as the last size needs.
+WordNetwork grow_word_network(const graph::Passage& passage, const Sizes& sizes);
 
 /// The edges of the whole text, between the numbers of its vocabulary.
 std::vector<graph::Edge> whole_network(const Text& text);

@@ -16,7 +16,8 @@ namespace netfit::models {
   MODEL(simon_heaps)           \
   MODEL(simon_heaps_nonlinear) \
   MODEL(hybrid)                \
-  MODEL(accelerated_er)
+  MODEL(accelerated_er)        \
+  MODEL(pitman_yor)
 
 #define NETFIT_DECLARE_MODEL(name) ModelPointer name##_model();
 #define NETFIT_MAKE_MODEL(name) name##_model(),

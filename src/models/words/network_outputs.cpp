@@ -35,16 +35,16 @@ std::vector<Observable> observables_in(RecordMask records) {
 }
 
 void append_records(const graph::Measurements& measured, std::span<const Observable> wanted,
-                    Rows& records) {
+                    Rows& records, double networks) {
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     Numbers& numbers = records.values;
-    if (wanted[i] != Observable::degrees) numbers.push_back(measured.values[i]);
+    if (wanted[i] != Observable::degrees) numbers.push_back(measured.values[i] / networks);
     if (wanted[i] == Observable::aspl && measured.unreachable_pairs > 0) {
       numbers.push_back(static_cast<double>(measured.unreachable_pairs));
     }
     for (std::size_t k = 0; wanted[i] == Observable::degrees && k < measured.degree_counts.size();
          ++k) {
-      const auto count = static_cast<double>(measured.degree_counts[k]);
+      const auto count = static_cast<double>(measured.degree_counts[k]) / networks;
       if (count > 0) numbers.insert(numbers.end(), {static_cast<double>(k), count});
     }
     records.ends.push_back(numbers.size());

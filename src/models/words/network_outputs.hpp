@@ -10,8 +10,9 @@ namespace netfit::models {
 Description of_networks(Description description);
 
 std::vector<graph::Observable> observables_in(RecordMask records);
+/// `measured` may be the sum over several `networks`, of which the records give the mean.
 void append_records(const graph::Measurements& measured, std::span<const graph::Observable> wanted,
-                    Rows& records);
+                    Rows& records, double networks = 1);
 
 /// How L of the network of this `size` is estimated, if it is. Draws nothing from `stream`.
 std::optional<graph::Sampling> sampling_of(std::int64_t sources, Random stream, std::int64_t size);
