@@ -81,9 +81,6 @@ bool write_reports(const std::vector<runner::Finding>& findings) {
   for (const runner::Finding& finding : findings) {
     if (engine::stop_signalled()) break;
     std::fputs(report::report_after_run(finding.folder).c_str(), stderr);
-    // A stop may have ended gnuplot too, so the next run must draw the page again.
-    std::error_code absent;
-    if (engine::stop_signalled()) remove(finding.folder / "report.html", absent);
   }
   if (!engine::stop_signalled()) return true;
   note("the results are complete; for the remaining reports, give the same command again");

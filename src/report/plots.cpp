@@ -5,15 +5,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/csv_writer.hpp"
 #include "core/error.hpp"
 #include "core/statistics.hpp"
-#include "report/distributions.hpp"
-#include "report/files.hpp"
-#include "report/gnuplot.hpp"
-#include "report/graphviz.hpp"
-#include "report/residuals.hpp"
+#include "report/drawing/drawing.hpp"
+#include "report/figures/distributions.hpp"
+#include "report/figures/residuals.hpp"
+#include "report/output/output.hpp"
 #include "report/text.hpp"
 
 namespace netfit::report {
@@ -46,24 +46,20 @@ Figure curve_figure(const Table& table) {
   });
   const std::string quantity =
       table.find("aspl") != nullptr || first == table.columns.end() ? "aspl" : first->name;
-  const Numbers size = results::numbers_in(table, "n"),
-                value = results::numbers_in(table, quantity);
-  const Numbers error = results::numbers_in(table, quantity + "_sem");
-  const Texts file = results::texts_in(table, "file");
+  const auto rows = results::records_of(table);
   Figure figure = growth_frame(quantity);
   auto& curves = figure.series;
-  for (std::size_t row = 0; row < size.size(); ++row) {
-    if (row == 0 || size[row] <= size[row - 1] || file[row] != file[row - 1]) {
-      curves.push_back({file[row], Mark::joined_points, static_cast<int>(curves.size())});
-    }
-    curves.back().add(size[row], value[row], error[row]);
-  }
-  const bool named =
-      curves.size() <= most_named_curves && results::distinct(file).size() == curves.size();
-  if (named) return figure;
-
   std::map<double, Tally> tallies;
-  for (std::size_t row = 0; row < size.size(); ++row) tallies[size[row]].add(value[row]);
+  for (const auto& row : rows) {
+    if (curves.empty() || row["n"] <= curves.back().x.back() ||
+        row.text("file") != curves.back().label) {
+      curves.push_back({row.text("file"), Mark::joined_points, static_cast<int>(curves.size())});
+    }
+    curves.back().add(row["n"], row[quantity], row[quantity + "_sem"]);
+    tallies[row["n"]].add(row[quantity]);
+  }
+  if (curves.size() <= most_named_curves && distinct(rows, "file").size() == curves.size())
+    return figure;
   Series mean{fmt::format("mean of {}", curves.size())};
   for (const auto& [at, tally] : tallies) mean.add(at, tally.mean());
   fade(curves);
@@ -90,15 +86,12 @@ void add_single_texts(const Table& table, Figure& figure) {
   figure.series.insert(figure.series.begin(), texts.begin(), texts.end());
 }
 
-Figure largest_degrees(const Table& table) {
-  const Numbers size = results::numbers_in(table, "n"),
-                degree = results::numbers_in(table, "degree");
-  const Numbers fraction = results::numbers_in(table, "fraction");
+Figure largest_degrees(const results::Records& rows) {
   Distribution fractions;
-  for (std::size_t row = 0; row < size.size(); ++row) {
-    if (!(size[row] < size.back())) fractions.emplace_back(degree[row], fraction[row]);
+  for (const auto& row : rows) {
+    if (!(row["n"] < rows.back()["n"])) fractions.emplace_back(row["degree"], row["fraction"]);
   }
-  return degree_figure({size.empty() ? "" : "N = " + rounded(size.back())}, {fractions});
+  return degree_figure({rows.empty() ? "" : "N = " + rounded(rows.back()["n"])}, {fractions});
 }
 
 Figure histogram_figure(const Table& table) {
@@ -135,12 +128,11 @@ void check_drawing_file(const std::filesystem::path& file) {
 }
 
 void plot_table(const Table& table, const std::string& title, const std::filesystem::path& file) {
-  check_plot_file(file);
   Figure figure;
   if (table.find("k") != nullptr) {
     figure = histogram_figure(table);
   } else if (table.find("degree") != nullptr) {
-    figure = largest_degrees(table);
+    figure = largest_degrees(results::records_of(table));
   } else if (table.find("n") != nullptr) {
     figure = curve_figure(table);
     add_single_texts(table, figure);
@@ -156,7 +148,6 @@ void plot_table(const Table& table, const std::string& title, const std::filesys
 
 void draw_network(graph::NetworkView network, std::span<const std::string> words,
                   const std::filesystem::path& file) {
-  check_drawing_file(file);
   if (network.nodes > most_nodes_drawn || network.edges.size() > most_edges_drawn) {
     throw InputError(fmt::format(
         "a network of {} nodes and {} edges is too large to draw; the limits are {} and {}",

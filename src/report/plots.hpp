@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <span>
-#include <string>
 
 #include "core/table.hpp"
 #include "graph/edge.hpp"

@@ -2,31 +2,20 @@
 
 #include <fmt/core.h>
 
-#include <deque>
-
 #include "core/shell.hpp"
-#include "report/pages.hpp"
+#include "report/output/output.hpp"
+#include "report/pages/pages.hpp"
 
 namespace netfit::report {
 namespace {
 
-Page page_of(const std::vector<std::filesystem::path>& folders) {
-  std::deque<results::Run> opened;
-  std::vector<const results::Run*> runs;
-  runs.reserve(folders.size());
-  for (const auto& folder : folders) runs.push_back(&opened.emplace_back(folder));
-  const results::Run& first = opened.front();
-  Page page = runs.size() > 1 ? comparison_page(runs)
-              : first.fit     ? fit_page(first)
-                              : sweep_page(first);
-  for (const results::Run* run : runs) {
-    page.warnings.insert(page.warnings.end(), run->warnings.begin(), run->warnings.end());
-  }
-  if (runs.size() == 1) {
-    page.sections.push_back({.heading = "The study",
-                             .notes = {"As it was run, with all defaults, by " + first.build + "."},
-                             .listing = first.study});
-  }
+Page page_of(const results::Run& run) {
+  Page page = run.fit ? fit_page(run) : sweep_page(run);
+  page.warnings = run.warnings;
+  if (run.warnings.empty()) page.results = run.checksum();
+  page.sections.push_back({.heading = "The study",
+                           .notes = {"As it was run, with all defaults, by " + run.build + "."},
+                           .listing = run.study});
   return page;
 }
 
@@ -34,7 +23,8 @@ Page page_of(const std::vector<std::filesystem::path>& folders) {
 
 void write_report(const std::vector<std::filesystem::path>& runs,
                   const std::filesystem::path& out) {
-  publish(page_of(runs), out, Restyled::replace);
+  const Runs opened(runs.begin(), runs.end());
+  publish(runs.size() > 1 ? comparison_page(opened) : page_of(opened[0]), out, Restyled::replace);
 }
 
 void write_described_report(const std::filesystem::path& description,
@@ -43,14 +33,12 @@ void write_described_report(const std::filesystem::path& description,
 }
 
 std::string report_after_run(const std::filesystem::path& folder) {
-  using std::filesystem::last_write_time;
-  const auto page = folder / "report.html";
   const std::string command = "netfit report " + shell_word(folder.string());
   try {
-    std::string lines = fmt::format("Report: {}\n", page.string());
-    if (exists(page) && last_write_time(page) >= last_write_time(folder / "results.h5"))
-      return lines;
-    for (const auto& name : publish(page_of({folder}), folder, Restyled::keep)) {
+    std::string lines = fmt::format("Report: {}\n", (folder / "report.html").string());
+    const results::Run run(folder);
+    if (is_current(folder, run.checksum())) return lines;
+    for (const auto& name : publish(page_of(run), folder, Restyled::keep)) {
       lines +=
           fmt::format("Kept figures/{}.*, which you changed. To replace them: {}\n", name, command);
     }

@@ -66,6 +66,21 @@ std::string counted(double count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
+Texts header_of(const Table& table) {
+  Texts names;
+  for (const auto& column : table.columns) names.push_back(column.name);
+  return names;
+}
+
+Texts cells_of(const Table& table, std::size_t row) {
+  Texts cells;
+  for (const auto& column : table.columns) {
+    const auto* texts = std::get_if<Texts>(&column.cells);
+    cells.push_back(texts != nullptr ? (*texts)[row] : rounded(column.as_numbers()[row]));
+  }
+  return cells;
+}
+
 std::string label_of(const std::string& quantity) {
   static const std::map<std::string, std::string> labels{
       {"aspl", "mean shortest path length L"},

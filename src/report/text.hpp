@@ -1,7 +1,6 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "core/table.hpp"
 
 namespace netfit::report {
 
@@ -16,6 +15,10 @@ std::string rounded(double value);
 std::string percent(double fraction);
 /// Such as "1 point" or "10,000 points".
 std::string counted(double count, std::string_view noun);
+
+/// The names of a table's columns, and a row's cells, rounded.
+Texts header_of(const Table& table);
+Texts cells_of(const Table& table, std::size_t row);
 
 /// The words for a column of a result table, such as "mean shortest path length L" for `aspl`.
 std::string label_of(const std::string& quantity);

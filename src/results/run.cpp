@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "core/error.hpp"
+#include "store/file.hpp"
 #include "store/store.hpp"
 
 namespace netfit::results {
@@ -27,7 +29,7 @@ std::filesystem::path results_of(const std::filesystem::path& folder) {
 }  // namespace
 
 Run::Run(const std::filesystem::path& folder)
-    : results_(results_of(folder)), tables_(results_.table_names()) {
+    : file_(results_of(folder)), results_(file_), tables_(results_.table_names()) {
   auto attributes = results_.attributes();
   name = attributes["name"];
   model = attributes["model"];
@@ -44,6 +46,8 @@ Run::Run(const std::filesystem::path& folder)
   }
 }
 
+std::uint64_t Run::checksum() const { return store::fingerprint(file_).value_or(0); }
+
 Table Run::table(const std::string& table_name) const {
   return std::ranges::count(tables_, table_name) > 0 ? results_.read(table_name) : Table{};
 }
@@ -57,26 +61,60 @@ void Run::stream(const std::string& table_name, const Texts& wanted, const Table
   results_.read(table_name, columns, sink);
 }
 
-Numbers numbers_in(const Table& table, std::string_view name) {
-  const Column* column = table.find(name);
-  if (column == nullptr || std::holds_alternative<Texts>(column->cells)) {
-    return Numbers(table.rows(), not_a_number);
-  }
-  return column->as_numbers();
+void Run::for_each(const std::string& table_name, const Texts& wanted,
+                   const std::function<void(const Record&)>& visit) const {
+  stream(table_name, wanted, [&](const Table& chunk) {
+    Record record{std::make_shared<const Table>(chunk), 0};
+    for (; record.row < chunk.rows(); ++record.row) visit(record);
+  });
 }
 
-Texts texts_in(const Table& table, std::string_view name) {
-  const Column* column = table.find(name);
-  const auto* texts = column == nullptr ? nullptr : std::get_if<Texts>(&column->cells);
-  return texts == nullptr ? Texts(table.rows()) : *texts;
+double Record::operator[](std::string_view column) const {
+  const Column* found = table->find(column);
+  if (found == nullptr) return not_a_number;
+  if (const auto* counts = std::get_if<Counts>(&found->cells))
+    return static_cast<double>((*counts)[row]);
+  const auto* numbers = std::get_if<Numbers>(&found->cells);
+  return numbers == nullptr ? not_a_number : (*numbers)[row];
 }
 
-Texts distinct(const Texts& texts) {
-  Texts found;
-  for (const auto& text : texts) {
-    if (std::ranges::find(found, text) == found.end()) found.push_back(text);
+const std::string& Record::text(std::string_view column) const {
+  static const std::string none;
+  const Column* found = table->find(column);
+  const auto* texts = found == nullptr ? nullptr : std::get_if<Texts>(&found->cells);
+  return texts == nullptr ? none : (*texts)[row];
+}
+
+Records records_of(Table table) {
+  const auto shared = std::make_shared<const Table>(std::move(table));
+  Records records(shared->rows());
+  for (std::size_t row = 0; row < records.size(); ++row) records[row] = {shared, row};
+  return records;
+}
+
+Records where(const Records& records, std::string_view column, std::string_view text) {
+  Records found;
+  for (const Record& record : records) {
+    if (record.text(column) == text) found.push_back(record);
   }
   return found;
+}
+
+Texts distinct(const Records& records, std::string_view column) {
+  Texts found;
+  std::set<std::string_view> seen;
+  for (const Record& record : records) {
+    if (seen.insert(record.text(column)).second) found.push_back(record.text(column));
+  }
+  return found;
+}
+
+Numbers numbers_in(const Table& table, std::string_view column) {
+  const Column* found = table.find(column);
+  if (found == nullptr || std::holds_alternative<Texts>(found->cells)) {
+    return Numbers(table.rows(), not_a_number);
+  }
+  return found->as_numbers();
 }
 
 }  // namespace netfit::results

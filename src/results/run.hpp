@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,23 @@
 #include "store/results_file.hpp"
 
 namespace netfit::results {
+
+/// A row of a table. A column that is absent, as in an older run, reads as NaN or as empty text.
+struct Record {
+  std::shared_ptr<const Table> table;
+  std::size_t row;
+
+  double operator[](std::string_view column) const;
+  const std::string& text(std::string_view column) const;
+};
+using Records = std::vector<Record>;
+
+Records records_of(Table table);
+Records where(const Records& records, std::string_view column, std::string_view text);
+/// In the order of first appearance.
+Texts distinct(const Records& records, std::string_view column);
+/// NaN throughout if there is no such column.
+Numbers numbers_in(const Table& table, std::string_view column);
 
 /// The one reader of a run's results.
 class Run {
@@ -22,21 +40,21 @@ class Run {
   /// Why the results may be out of date.
   Texts warnings;
 
+  /// Changes whenever the tables do.
+  std::uint64_t checksum() const;
+
   /// An absent table reads as an empty one.
   Table table(const std::string& table_name) const;
+  Records records(const std::string& table_name) const { return records_of(table(table_name)); }
   /// For tables of any length. Reads the wanted columns that exist, or all if none is named.
   void stream(const std::string& table_name, const Texts& wanted, const TableSink& sink) const;
+  void for_each(const std::string& table_name, const Texts& wanted,
+                const std::function<void(const Record&)>& visit) const;
 
  private:
+  std::filesystem::path file_;
   store::ResultsFile results_;
   Texts tables_;
 };
-
-/// A column by its name; an absent one reads as NaN, or as empty text.
-Numbers numbers_in(const Table& table, std::string_view name);
-Texts texts_in(const Table& table, std::string_view name);
-
-/// In the order of first appearance.
-Texts distinct(const Texts& texts);
 
 }  // namespace netfit::results

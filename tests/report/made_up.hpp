@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "report/page.hpp"
+#include "report/pages/page.hpp"
 #include "store/store.hpp"
 
 namespace netfit::testing {

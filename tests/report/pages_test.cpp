@@ -1,14 +1,14 @@
-#include "report/pages.hpp"
+#include "report/pages/pages.hpp"
 
 #include <cmath>
 
 #include "core/error.hpp"
 #include "core/random.hpp"
 #include "made_up.hpp"
-#include "report/distributions.hpp"
+#include "report/figures/distributions.hpp"
 #include "report/report.hpp"
-#include "report/survey.hpp"
-#include "report/ticks.hpp"
+#include "report/sweep/design.hpp"
+
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
@@ -79,10 +79,10 @@ TEST_CASE("a scattered design is binned on its own scales, and the bins follow t
                       {{"summary", {{{"k0", wide}, {"a", narrow}, {"mean", value}}}}}};
   const Scratch scratch;
   const results::Run opened(run.write(scratch.path() / "scattered"));
-  const Survey survey = survey_of(opened);
-  CHECK(!survey.grid);
-  CHECK(survey.dimensions[0].log);
-  CHECK(!survey.dimensions[1].log);
+  const SweepDesign design = design_of(opened);
+  CHECK(!design.grid);
+  CHECK(design.dimensions[0].log);
+  CHECK(!design.dimensions[1].log);
   const HeatMap heat = *figure_named(sweep_page(opened), "mean-over-k0-a").heat;
   CHECK(heat.values.size() <= 36 * 36);
   std::size_t near = 0;
@@ -138,12 +138,13 @@ TEST_CASE("a histogram is drawn as a density, and what was not fitted is set apa
 
 TEST_CASE("a comparison ranks only fits to the same numbers, and shows a shared target once") {
   const Scratch scratch;
-  const results::Run worse(made_up_fit(30, 12).write(scratch.path() / "worse"));
-  const results::Run better(made_up_fit(20, 18).write(scratch.path() / "better"));
+  Runs runs;
+  runs.emplace_back(made_up_fit(30, 12).write(scratch.path() / "worse"));
+  runs.emplace_back(made_up_fit(20, 18).write(scratch.path() / "better"));
   MadeUpRun unlike = made_up_fit(1, 6);
   unlike.fit_yaml = "status: converged\ncomparison_id: d\naic: 1";
-  const results::Run other(unlike.write(scratch.path() / "other"));
-  const Page page = comparison_page(std::vector{&worse, &better, &other});
+  runs.emplace_back(unlike.write(scratch.path() / "other"));
+  const Page page = comparison_page(runs);
   CHECK(page.verdict ==
         "Of 2 fits to t.csv, better has the lowest AIC: 20, against 30 for worse. ");
   Texts labels;

@@ -1,7 +1,7 @@
 #include <cstdlib>
 
 #include "core/error.hpp"
-#include "report/page.hpp"
+#include "report/output/output.hpp"
 #include "report/plots.hpp"
 #include "report/text.hpp"
 #include "support/catch.hpp"
@@ -118,4 +118,23 @@ TEST_CASE("without a working gnuplot, the page, the data and the scripts are sti
   CHECK_THAT(read_bytes(scratch.path() / "report.html"), Says("Not drawn: Title"));
   CHECK(exists(scratch.path() / "figures/f.gp"));
   CHECK(exists(scratch.path() / "figures/f.csv"));
+}
+
+TEST_CASE("a page is current only for its own results, and with all of its figures") {
+  const Scratch scratch;
+  Page page = page_with({"f", "g"}, 2);
+  page.results = 7;
+  CHECK(!is_current(scratch.path(), 7));
+  {
+    const ChangedPath path(scratch.path());
+    CHECK_THROWS(publish(page, scratch.path(), Restyled::keep));
+  }
+  CHECK(!is_current(scratch.path(), 7));
+  publish(page, scratch.path(), Restyled::keep);
+  last_write_time(scratch.path() / "report.html",
+                  std::filesystem::file_time_type::clock::now() - std::chrono::hours(99));
+  CHECK(is_current(scratch.path(), 7));
+  CHECK(!is_current(scratch.path(), 8));
+  remove(scratch.path() / "figures/g.pdf");
+  CHECK(!is_current(scratch.path(), 7));
 }

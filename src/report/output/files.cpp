@@ -1,0 +1,36 @@
+#include <unistd.h>
+
+#include <fstream>
+
+#include "report/output/output.hpp"
+#include "store/file.hpp"
+
+namespace netfit::report {
+
+std::string file_bytes(const std::filesystem::path& file) {
+  return store::read_start(file, SIZE_MAX).value_or("");
+}
+
+void replace_file(const std::filesystem::path& file, std::string_view bytes) {
+  const auto draft = file.parent_path() / (".draft-" + std::to_string(getpid()));
+  std::ofstream out(draft, std::ios::binary);
+  out << bytes;
+  out.close();
+  if (out && std::rename(draft.c_str(), file.c_str()) == 0) return;
+  const int error = errno;
+  std::remove(draft.c_str());
+  store::fail_to("write", file, error);
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string pattern = std::filesystem::temp_directory_path() / "netfit-figures-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) store::fail_to("create", pattern, errno);
+  path = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+}
+
+}  // namespace netfit::report

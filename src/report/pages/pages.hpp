@@ -1,0 +1,25 @@
+#pragma once
+
+#include <deque>
+
+#include "report/pages/page.hpp"
+#include "results/run.hpp"
+
+namespace netfit::report {
+
+using Runs = std::deque<results::Run>;
+
+Page fit_page(const results::Run& run);
+Page sweep_page(const results::Run& run);
+Page comparison_page(const Runs& runs);
+/// Throws InputError with the line.
+Page described_page(const std::filesystem::path& description);
+
+/// How well a fit pinned the parameters down, and how its search went.
+Section uncertainty_section(const results::Run& run);
+Section search_section(const results::Run& run);
+
+/// A sweep's figures for a comparison. Adds its points, lowest loss and reference point to `row`.
+std::vector<Figure> sweep_overview(const results::Run& run, Texts& row);
+
+}  // namespace netfit::report
