@@ -35,7 +35,9 @@ function(netfit_module name)
   netfit_check_includes(${name} "${name};${arg_USES}" ${files})
   list(FILTER files EXCLUDE REGEX "/main\\.cpp$")
   add_library(netfit_${name} STATIC ${files})
-  set_target_properties(netfit_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  # The Python extension links these too. Hidden symbols keep their calls as quick as a program's.
+  set_target_properties(netfit_${name} PROPERTIES LINKER_LANGUAGE CXX POSITION_INDEPENDENT_CODE ON
+                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   list(TRANSFORM arg_USES PREPEND netfit_)
   target_include_directories(netfit_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(netfit_${name} PUBLIC ${arg_USES} fmt::fmt Threads::Threads

@@ -2,72 +2,18 @@
 
 #include <fmt/core.h>
 
-#include "core/numbers.hpp"
-
 namespace netfit::cli {
 
-using runner::Settings;
-
-void PointArguments::add_to(CLI::App& command) {
-  command.add_option("point", words, "A model and its parameters; `netfit models` lists them")
-      ->type_name("MODEL NAME=VALUE");
-  command.add_option("--seed", seed, "The seed of the random numbers (1)")->type_name("X");
+void add_point_options(CLI::App& command, runner::PointOptions& given) {
   command
-      .add_option("--max-edges", max_edges,
+      .add_option("point", given.words, "A model and its parameters; `netfit models` lists them")
+      ->type_name("MODEL NAME=VALUE");
+  command.add_option("--seed", given.seed, "The seed of the random numbers (1)")->type_name("X");
+  command
+      .add_option("--max-edges", given.max_edges,
                   fmt::format("Refuse a network that is expected to hold more edges ({})",
                               models::default_max_edges))
       ->type_name("E");
-}
-
-Point PointArguments::point() const {
-  if (words.empty() || words.front().find('=') != std::string::npos) {
-    throw InputError("name a model first; `netfit models` lists them");
-  }
-  Point point{{models::model_named(words.front())}};
-  const Settings settings = parse_settings(*point.setup.model, std::span(words).subspan(1));
-  std::string missing;
-  for (std::size_t i = 0; i < settings.size(); ++i) {
-    const auto& parameter = point.setup.model->parameters[i];
-    const auto value = settings[i] ? settings[i] : parameter.fallback;
-    if (!value) missing += fmt::format(" {}=VALUE", parameter.name);
-    point.values.push_back(value.value_or(not_a_number));
-  }
-  if (!missing.empty()) {
-    throw InputError(fmt::format("{0} also needs{1}; see `netfit models {0}`",
-                                 point.setup.model->name, missing));
-  }
-  apply_options(point);
-  return point;
-}
-
-void PointArguments::apply_options(Point& point) const {
-  constexpr std::int64_t largest = std::int64_t{1} << 53;
-  if (seed) point.setup.seed = require_count("--seed", *seed, 0, largest);
-  if (max_edges) point.setup.max_edges = require_count("--max-edges", *max_edges, 1, largest);
-}
-
-Settings parse_settings(const models::Model& model, std::span<const std::string> words) {
-  Settings settings(model.parameters.size());
-  for (const std::string_view word : words) {
-    const std::size_t equals = word.find('=');
-    if (equals == std::string_view::npos) {
-      throw InputError(
-          fmt::format("'{}' sets no parameter; write NAME=VALUE, without spaces", word));
-    }
-    const std::size_t index = model.parameter_index(word.substr(0, equals));
-    const auto& parameter = model.parameters[index];
-    if (settings[index]) {
-      throw InputError(fmt::format("{} is given twice; give it once", parameter.name));
-    }
-    const std::string_view text = word.substr(equals + 1);
-    settings[index] = parse_number(text);
-    if (!settings[index] || !parameter.allows(*settings[index])) {
-      const bool comma = text.find(',') != std::string_view::npos;
-      throw InputError(fmt::format("{} is '{}'; give {}{}", parameter.name, text, parameter.rule(),
-                                   comma ? ", with a point for decimals" : ""));
-    }
-  }
-  return settings;
 }
 
 }  // namespace netfit::cli

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/complain.hpp"
-#include "core/shell.hpp"
 #include "methods/method.hpp"
 
 namespace netfit::cli {
@@ -30,19 +29,6 @@ std::vector<study::Study> StudyFiles::load() const {
     if (!study.targets.empty() && !study.fit) show_notes(study.targets[0].notes);
   }
   return studies;
-}
-
-std::filesystem::path run_folder(const std::string& argument) {
-  std::filesystem::path path = argument;
-  if (path.filename() != "checkpoint.yaml" || is_directory(path)) return path;
-  return path.has_parent_path() ? path.parent_path() : ".";
-}
-
-std::string resume_command(const std::vector<std::filesystem::path>& folders) {
-  std::string command = "netfit resume";
-  for (const auto& folder : folders)
-    command += ' ' + shell_word((folder / "checkpoint.yaml").string());
-  return command;
 }
 
 void show_notes(const std::vector<std::string>& notes) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
-#include "study/study.hpp"
+#include "runner/stored_run.hpp"
 
 namespace netfit::cli {
 
@@ -19,11 +19,8 @@ struct StudyFiles {
   std::vector<study::Study> load() const;
 };
 
-/// A run's folder, given as itself or as its checkpoint.yaml.
-std::filesystem::path run_folder(const std::string& argument);
-
-/// The command that continues the runs in these folders.
-std::string resume_command(const std::vector<std::filesystem::path>& folders);
+using runner::resume_command;
+using runner::run_folder;
 
 /// On standard error. Unlike fmt::print, it does not throw if that cannot be written.
 void show_notes(const std::vector<std::string>& notes);

@@ -3,9 +3,23 @@
 #include <algorithm>
 #include <array>
 
+#include "core/cores.hpp"
+#include "core/error.hpp"
 #include "core/numbers.hpp"
 
 namespace netfit::data {
+namespace {
+
+std::optional<graph::Sampling> chosen_sampling(const SummaryOptions& given) {
+  constexpr std::int64_t most_sources = 1'000'000, largest_seed = std::int64_t{1} << 53;
+  if (!given.estimate) return {};
+  const auto sources = require_count("--sources", given.sources.value_or("256"),
+                                     graph::Sampling::fewest_sources, most_sources);
+  const auto seed = require_count("--seed", given.seed.value_or("1"), 0, largest_seed);
+  return graph::Sampling{static_cast<graph::Node>(sources), Random(seed)};
+}
+
+}  // namespace
 
 void add_network_summary(Table& table, graph::NetworkView network,
                          std::span<const graph::Observable> observables, int threads,
@@ -38,6 +52,31 @@ Table degree_table(graph::NetworkView network) {
     table.add_count("degree", degree);
     table.add_number("fraction", static_cast<double>(counts[degree]) / network.nodes);
   }
+  return table;
+}
+
+std::vector<graph::Observable> chosen_observables(const std::string& list) {
+  auto asked = graph::parse_observables(list);
+  if (only_degrees(asked)) return asked;
+  if (std::ranges::count(asked, graph::Observable::degrees) > 0) {
+    throw InputError("the degrees are a table of their own; give --observe degrees alone");
+  }
+  return graph::parse_observables("aspl,edges," + list);
+}
+
+bool only_degrees(const std::vector<graph::Observable>& observables) {
+  return observables == std::vector{graph::Observable::degrees};
+}
+
+NetworkSummary::NetworkSummary(const SummaryOptions& given)
+    : observables_(chosen_observables(given.observe.value_or("all"))),
+      threads_(thread_count(given.threads)),
+      sampling_(chosen_sampling(given)) {}
+
+Table NetworkSummary::of(graph::NetworkView network) const {
+  if (only_degrees(observables_)) return degree_table(network);
+  Table table;
+  add_network_summary(table, network, observables_, threads_, sampling_);
   return table;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/shell.hpp"
 #include "evaluate/local.hpp"
 #include "methods/sweep/points.hpp"
 
@@ -52,6 +53,19 @@ Numbers point_of_fit(const std::filesystem::path& file) {
 }
 
 }  // namespace
+
+std::filesystem::path run_folder(const std::string& argument) {
+  std::filesystem::path path = argument;
+  if (path.filename() != "checkpoint.yaml" || is_directory(path)) return path;
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+std::string resume_command(const std::vector<std::filesystem::path>& folders) {
+  std::string command = "netfit resume";
+  for (const auto& folder : folders)
+    command += ' ' + shell_word((folder / "checkpoint.yaml").string());
+  return command;
+}
 
 study::Study stored_study(const store::Store& store, const std::filesystem::path& folder) {
   if (!store.manifest()) {

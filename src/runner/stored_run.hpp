@@ -5,6 +5,12 @@
 
 namespace netfit::runner {
 
+/// A run's folder, given as itself or as its checkpoint.yaml.
+std::filesystem::path run_folder(const std::string& argument);
+
+/// The command that continues the runs in these folders.
+std::string resume_command(const std::vector<std::filesystem::path>& folders);
+
 /// Throws InputError if the folder has lost its study.
 study::Study stored_study(const store::Store& store, const std::filesystem::path& folder);
 

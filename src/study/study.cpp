@@ -96,6 +96,8 @@ Study read_study(const Node& document, const FileResolver& files, const std::str
 Study load(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   Node root = parse_study(data::read_file(file, most_study_bytes), file.string());
   for (const auto& assignment : overrides) apply_override(root, assignment);
+  // A study that comes through a pipe has no folder, so its paths start from the working one.
+  if (is_fifo(file)) return read_study(root, {}, "study");
   return read_study(root, {file.parent_path()}, file.stem().string());
 }
 

@@ -1,17 +1,15 @@
 #include "cli/measure/measure.hpp"
 #include "core/csv_writer.hpp"
-#include "core/numbers.hpp"
 #include "data/network_summary.hpp"
 #include "data/networks/network.hpp"
 
 namespace netfit::cli::measuring {
 namespace {
 
-struct GraphArguments {
+struct GraphArguments : data::SummaryOptions {
   std::string file;
-  Option observe, columns, threads, sources, seed;
+  Option columns;
   data::NetworkOptions reading;
-  bool estimate = false;
 };
 
 data::Network read_graph(const GraphArguments& given) {
@@ -21,28 +19,10 @@ data::Network read_graph(const GraphArguments& given) {
   return data::read_network(given.file, options, notes);
 }
 
-std::optional<graph::Sampling> chosen_sampling(const GraphArguments& given) {
-  constexpr std::int64_t most_sources = 1'000'000, largest_seed = std::int64_t{1} << 53;
-  if (!given.estimate) return {};
-  const auto sources = require_count("--sources", given.sources.value_or("256"),
-                                     graph::Sampling::fewest_sources, most_sources);
-  const auto seed = require_count("--seed", given.seed.value_or("1"), 0, largest_seed);
-  return graph::Sampling{static_cast<graph::Node>(sources), Random(seed)};
-}
-
 ExitStatus measure_graph(const GraphArguments& given) {
-  const auto observables = chosen_observables(given.observe.value_or("all"));
-  const int threads = thread_count(given.threads);
-  const auto sampling = chosen_sampling(given);
+  const data::NetworkSummary summary(given);
   const data::Network network = read_graph(given);
-  const graph::NetworkView view{network.nodes, network.edges};
-  Table table;
-  if (only_degrees(observables)) {
-    table = data::degree_table(view);
-  } else {
-    data::add_network_summary(table, view, observables, threads, sampling);
-  }
-  print_csv(table);
+  print_csv(summary.of({network.nodes, network.edges}));
   return ExitStatus::done;
 }
 

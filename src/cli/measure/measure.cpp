@@ -6,8 +6,6 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
-#include "core/cores.hpp"
-#include "core/numbers.hpp"
 
 namespace netfit::cli {
 namespace measuring {
@@ -25,25 +23,6 @@ void add_file_options(CLI::App& command, Option& format, Option& encoding,
 void add_threads_option(CLI::App& command, Option& threads) {
   command.add_option("--threads", threads, "Threads to compute on (all allowed cores)")
       ->type_name("T");
-}
-
-int thread_count(const Option& threads) {
-  constexpr int most_threads = 4096;
-  if (!threads) return allowed_cores();
-  return static_cast<int>(require_count("--threads", *threads, 1, most_threads));
-}
-
-std::vector<graph::Observable> chosen_observables(const std::string& list) {
-  auto asked = graph::parse_observables(list);
-  if (only_degrees(asked)) return asked;
-  if (std::ranges::count(asked, graph::Observable::degrees) > 0) {
-    throw InputError("the degrees are a table of their own; give --observe degrees alone");
-  }
-  return graph::parse_observables("aspl,edges," + list);
-}
-
-bool only_degrees(const std::vector<graph::Observable>& observables) {
-  return observables == std::vector{graph::Observable::degrees};
 }
 
 std::vector<std::string> column_names(std::string_view option, const Option& list) {

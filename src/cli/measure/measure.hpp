@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "cli/commands.hpp"
+#include "core/cores.hpp"
 #include "data/input/formats.hpp"
-#include "graph/observables.hpp"
+#include "data/network_summary.hpp"
 
 /// What the three forms of `measure` share.
 namespace netfit::cli::measuring {
@@ -33,11 +34,6 @@ Value chosen_value(std::string_view option, const Option& given, Value unsaid,
 }
 
 void add_threads_option(CLI::App& command, Option& threads);
-int thread_count(const Option& threads);
-
-/// `aspl` and `edges`, then the others in `list`; or `degrees` alone, which is another table.
-std::vector<graph::Observable> chosen_observables(const std::string& list);
-bool only_degrees(const std::vector<graph::Observable>& observables);
 
 /// The two names in `A,B`; none if the option was not given.
 std::vector<std::string> column_names(std::string_view option, const Option& list);

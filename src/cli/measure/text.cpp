@@ -45,7 +45,7 @@ data::CurvePlan curve_plan(const TextArguments& given) {
   constexpr std::int64_t most_repeats = 100'000, largest_seed = std::int64_t{1} << 53;
   data::CurvePlan plan{.disjoint = given.disjoint, .threads = thread_count(given.threads)};
   if (given.sizes) plan.sizes = parse_sizes(*given.sizes);
-  if (given.observe) plan.observables = chosen_observables(*given.observe);
+  if (given.observe) plan.observables = data::chosen_observables(*given.observe);
   if (given.pieces) plan.pieces = require_count("--pieces", *given.pieces, 1, most_repeats);
   if (given.shuffle) plan.shuffles = require_count("--shuffle", *given.shuffle, 1, most_repeats);
   if (given.seed) plan.seed = require_count("--seed", *given.seed, 0, largest_seed);
@@ -57,7 +57,7 @@ void check_combination(const TextArguments& given, const data::CurvePlan& plan) 
     throw InputError(
         "--summary describes whole texts; leave out --sizes, --pieces, --shuffle and --each");
   }
-  if (only_degrees(plan.observables) && (given.each || given.summary)) {
+  if (data::only_degrees(plan.observables) && (given.each || given.summary)) {
     throw InputError("--observe degrees is a table of its own; leave out --each and --summary");
   }
   if (!given.edges) return;
@@ -122,7 +122,7 @@ Table summary_table(std::span<const data::Text> texts, const data::CurvePlan& pl
 Table curve_table(std::span<const data::Text> texts, const data::CurvePlan& plan, bool each) {
   ToldNotes notes;
   const auto curves = data::measure_curves(texts, plan, notes);
-  if (only_degrees(plan.observables)) return data::degree_table(curves);
+  if (data::only_degrees(plan.observables)) return data::degree_table(curves);
   return each ? data::piece_table(curves) : data::mean_curve_table(curves);
 }
 

@@ -45,6 +45,7 @@ class PointTables {
     evaluate::LocalExecutor executor(request_.setup, {}, request_.threads);
     evaluate::Evaluator evaluator(request_.setup, executor);
     for (std::int64_t first = 0; first < request_.replicates; first += batch) {
+      request_.check_stop();
       const Counts ends(probe_.places(), std::min(first + batch, request_.replicates));
       const auto ensemble =
           evaluator.evaluate({request_.values, &probe_, {}, ends, first, records});

@@ -16,6 +16,8 @@ struct EvalRequest {
   std::int64_t replicates = 1;
   bool each = false;  ///< the single replicates instead of their mean
   int threads = 1;
+  /// Called between batches of replicates, on the calling thread. It stops the work by throwing.
+  std::function<void()> check_stop = [] {};
 };
 
 /// Returns why some place has no result. Throws InputError if none has.

@@ -59,9 +59,7 @@ Cost text_cost(double nodes, double edges, double words, RecordMask records) {
           network_microseconds(nodes, edges, records) + microseconds_a_word * words};
 }
 
-void print_text(const Model& model, Values values, Random stream, std::size_t words,
-                std::FILE* out) {
-  constexpr std::size_t words_a_line = 12;
+Words text_of(const Model& model, Values values, Random stream, std::size_t words) {
   const auto* author = dynamic_cast<const TextModel*>(&model);
   if (author == nullptr) {
     throw InputError(model.name + " writes no text; give --size, or grow pitman-yor instead");
@@ -71,9 +69,15 @@ void print_text(const Model& model, Values values, Random stream, std::size_t wo
   if (text.size() < words) {
     throw InputError(fmt::format("the text ends after {} words; ask for fewer", text.size()));
   }
+  text.resize(words);
+  return text;
+}
+
+void print_text(const Words& text, std::FILE* out) {
+  constexpr std::size_t words_a_line = 12;
   std::string line;
-  for (std::size_t written = 1; written <= words; ++written) {
-    const bool ends = written % words_a_line == 0 || written == words;
+  for (std::size_t written = 1; written <= text.size(); ++written) {
+    const bool ends = written % words_a_line == 0 || written == text.size();
     fmt::format_to(std::back_inserter(line), "w{}{}", text[written - 1], ends ? '\n' : ' ');
     if (!ends) continue;
     if (std::fputs(line.c_str(), out) < 0) {

@@ -41,9 +41,11 @@ class TextModel : public Model {
 /// The cost of a text that takes so many `words` to reach so many `nodes` and `edges`.
 Cost text_cost(double nodes, double edges, double words, RecordMask records);
 
-/// Prints the first `words` words of the text whose networks the same stream gives, as w0, w1...
-/// Throws InputError if the model writes no text, and Failure.
-void print_text(const Model& model, Values values, Random stream, std::size_t words,
-                std::FILE* out);
+/// The first `words` words of the text whose networks the same stream gives. Throws InputError if
+/// the model writes no text.
+Words text_of(const Model& model, Values values, Random stream, std::size_t words);
+
+/// As w0, w1... Throws Failure.
+void print_text(const Words& text, std::FILE* out);
 
 }  // namespace netfit::models

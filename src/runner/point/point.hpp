@@ -1,0 +1,40 @@
+// What `eval` and `grow` share, on the command line and in Python.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runner/stored_run.hpp"
+
+namespace netfit::runner {
+
+/// Values arrive as text, so that netfit's own rules for numbers apply.
+using Option = std::optional<std::string>;
+
+inline constexpr std::int64_t most_replicates = 1'000'000'000;
+
+/// A model at one point, with all that fixes its networks.
+struct Point {
+  evaluate::Setup setup;
+  Numbers values;
+  Texts notes;  ///< what the user should know about how it was read
+};
+
+/// `MODEL NAME=VALUE...`, `--seed` and `--max-edges`.
+struct PointOptions {
+  std::vector<std::string> words;
+  Option seed, max_edges;
+
+  /// Fills in the defaults. Throws InputError.
+  Point point() const;
+  /// Applies `--seed` and `--max-edges`, where given.
+  void apply_options(Point& point) const;
+};
+
+/// Reads `NAME=VALUE` words. Throws InputError.
+Settings parse_settings(const models::Model& model, std::span<const std::string> words);
+
+}  // namespace netfit::runner
