@@ -25,13 +25,9 @@ ExitStatus write_report(const ReportArguments& options) {
   if (runs.size() == 1) out = runs.front();
   if (options.page) out = std::filesystem::path(*options.page).parent_path();
   if (options.out) out = *options.out;
-  if (options.page) {
-    report::write_described_report(*options.page, out);
-  } else {
-    report::write_report(runs, out);
-  }
-  std::fprintf(stderr, "Report: %s\n", (out / "report.html").c_str());
-  return ExitStatus::done;
+  const std::string lines = options.page ? report::write_described_report(*options.page, out) : report::write_report(runs, out);
+ std::fputs(lines.c_str(), stderr);
+return ExitStatus::done;
 }
 
 }  // namespace

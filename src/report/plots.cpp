@@ -14,6 +14,7 @@
 #include "report/figures/distributions.hpp"
 #include "report/figures/residuals.hpp"
 #include "report/output/output.hpp"
+#include "report/output/ownership.hpp"
 #include "report/text.hpp"
 
 namespace netfit::report {
@@ -141,8 +142,8 @@ void plot_table(const Table& table, const std::string& title, const std::filesys
   figure.title = title;
   const auto folder = absolute(file).parent_path();
   const std::string name = file.filename();
-  replace_file(folder / (name + ".csv"), to_csv(data_of(figure)));
-  replace_file(folder / (name + ".gp"), gnuplot_script(figure, name + ".csv", {name}));
+  install_script(folder / (name + ".gp"), gnuplot_script(figure, name + ".csv", {name}),
+                 folder / (name + ".csv"), to_csv(data_of(figure)));
   run_gnuplot(folder, {name + ".gp"});
 }
 
@@ -153,10 +154,10 @@ void draw_network(graph::NetworkView network, std::span<const std::string> words
         "a network of {} nodes and {} edges is too large to draw; the limits are {} and {}",
         network.nodes, network.edges.size(), most_nodes_drawn, most_edges_drawn));
   }
-  const bool source_only = file.extension() == ".gv";
-  const std::filesystem::path source = source_only ? file.string() : file.string() + ".gv";
-  replace_file(source, graphviz_source(network, words));
-  if (!source_only) run_graphviz(source, {file});
+  const std::string source = graphviz_source(network, words);
+  if (file.extension() == ".gv") return replace_file(file, source);
+  install_script(file.string() + ".gv", source);
+  run_graphviz(file.string() + ".gv", {file});
 }
 
 }  // namespace netfit::report

@@ -8,13 +8,14 @@
 
 #include "core/error.hpp"
 #include "store/file.hpp"
-#include "store/store.hpp"
+#include "store/folder/file_names.hpp"
+#include "store/folder/folder_state.hpp"
 
 namespace netfit::results {
 namespace {
 
 std::filesystem::path results_of(const std::filesystem::path& folder) {
-  auto file = folder / "results.h5";
+  auto file = folder / store::results_name;
   if (std::filesystem::exists(file)) return file;
   if (store::holds_run(folder)) {
     throw InputError(
@@ -26,10 +27,30 @@ std::filesystem::path results_of(const std::filesystem::path& folder) {
                   folder.string()));
 }
 
+/// Whether the journal has a record to check it by. Throws InputError if it fails the check.
+bool check_fit_file(const std::filesystem::path& folder, std::uint64_t results) {
+  const store::Journal journal(folder / store::journal_name);
+  const auto found = store::fingerprint(folder / fit_file_name);
+  std::set<std::uint64_t> with_results, with_others;
+  for (auto publication : journal.publications()) {
+    auto& files = publication.fingerprints;
+    (files[store::results_name] == results ? with_results : with_others)
+        .insert(files[fit_file_name]);
+  }
+  if (with_results.empty()) return found && with_others.contains(*found);
+  if (found && with_results.contains(*found)) return true;
+  throw InputError(
+      fmt::format("{} is missing, damaged or was edited; netfit resume writes it again",
+                  (folder / fit_file_name).string()));
+}
+
 }  // namespace
 
-Run::Run(const std::filesystem::path& folder)
-    : file_(results_of(folder)), results_(file_), tables_(results_.table_names()) {
+Run::Run(std::filesystem::path path)
+    : folder(std::move(path)), results_(results_of(folder)), tables_(results_.table_names()) {
+  if (const auto checkpoint = store::read_checkpoint(folder / store::checkpoint_name))
+    id = checkpoint->run;
+  if (id == 0) id = checksum();
   auto attributes = results_.attributes();
   name = attributes["name"];
   model = attributes["model"];
@@ -39,14 +60,30 @@ Run::Run(const std::filesystem::path& folder)
   build = attributes["build"];
   std::istringstream names(attributes["parameters"]);
   for (std::string parameter; std::getline(names, parameter, ',');) parameters.push_back(parameter);
-  if (attributes["kind"] == "fit") fit = read_fit_file(folder / fit_file_name);
+  over = attributes["over"];
+  // 0.1.0 knew only one variable, and did not name it.
+  if (over.empty() && std::ranges::count(parameters, "n") == 0 &&
+      std::ranges::count(tables_, "summary") > 0 &&
+      std::ranges::count(results_.column_names("summary"), "n") > 0)
+    over = "n";
+  if (attributes["kind"] == "fit") {
+    if (!check_fit_file(folder, checksum())) {
+      warnings.push_back(
+          fmt::format("The fit.yaml of {} could not be checked against the run's journal, and may "
+                      "be incomplete.",
+                      name));
+    }
+    fit = read_fit_file(folder / fit_file_name);
+  }
   if (store::holds_run(folder) &&
       store::read_status(folder).progress.state != store::State::finished) {
     warnings.push_back(name + " is unfinished. These are the results that it last wrote.");
   }
 }
 
-std::uint64_t Run::checksum() const { return store::fingerprint(file_).value_or(0); }
+std::uint64_t Run::checksum() const {
+  return store::fingerprint(folder / store::results_name).value_or(0);
+}
 
 Table Run::table(const std::string& table_name) const {
   return std::ranges::count(tables_, table_name) > 0 ? results_.read(table_name) : Table{};

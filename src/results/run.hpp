@@ -31,10 +31,14 @@ Numbers numbers_in(const Table& table, std::string_view column);
 /// The one reader of a run's results.
 class Run {
  public:
-  /// Throws InputError if the folder has no results.
-  explicit Run(const std::filesystem::path& folder);
+  /// Throws InputError if the folder has no results, or a fit.yaml that is not as it was written.
+  explicit Run(std::filesystem::path path);
+
+  std::filesystem::path folder;
+  std::uint64_t id = 0;  ///< the same for a copy of the folder, and for an extended study
 
   std::string name, model, target, target_id, study, build;
+  std::string over;  ///< the name of the model's variable, if it has one
   Texts parameters;
   std::optional<FitResult> fit;
   /// Why the results may be out of date.
@@ -52,7 +56,6 @@ class Run {
                 const std::function<void(const Record&)>& visit) const;
 
  private:
-  std::filesystem::path file_;
   store::ResultsFile results_;
   Texts tables_;
 };

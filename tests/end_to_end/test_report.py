@@ -110,16 +110,109 @@ def test_a_report_can_be_left_out_and_is_not_made_twice(study, tmp_path):
     assert page.stat().st_mtime_ns == written
 
 
-def test_extending_a_study_keeps_a_restyled_figure(study, tmp_path):
+def files_in(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def stored(name, tmp_path):
+    return shutil.copytree(ROOT / "tests/fixtures/runs" / name, tmp_path / name)
+
+
+@pytest.fixture
+def fit(tmp_path):
+    return stored("citation-fit", tmp_path)
+
+
+def test_a_page_without_its_figures_is_drawn_again(study, tmp_path):
     run = tmp_path / "run"
+    netfit("run", study, "--out", run, env={"PATH": str(tmp_path)})
     netfit("run", study, "--out", run)
-    script = run / "figures/aspl-by-point.gp"
+    checked_page(run)
+    shutil.rmtree(run / "figures")
+    netfit("run", study, "--out", run)
+    checked_page(run)
+
+
+def test_a_page_of_the_user_is_not_replaced(fit, tmp_path):
+    paper = tmp_path / "paper"
+    paper.mkdir()
+    (paper / "report.html").write_text("mine")
+    assert "not written by netfit" in netfit("report", fit, "--out", paper, status=2).stderr
+    assert files_in(paper) == {paper / "report.html": b"mine"}
+
+
+def test_an_edited_page_is_not_replaced(fit):
+    netfit("report", fit)
+    page = fit / "report.html"
+    page.write_text(page.read_text("utf-8").replace("Data and model", "Our data"), "utf-8")
+    before = files_in(fit)
+    assert "was changed" in netfit("report", fit, status=2).stderr
+    assert files_in(fit) == before
+
+
+def test_a_file_of_the_user_among_the_figures_is_kept(fit, tmp_path):
+    (tmp_path / "paper/figures").mkdir(parents=True)
+    (tmp_path / "paper/figures/live.csv").write_text("mine")
+    done = netfit("report", fit, "--out", "paper", cwd=tmp_path)
+    assert (tmp_path / "paper/figures/live.csv").read_text() == "mine"
+    assert "Kept paper/figures/live.*" in done.stderr
+    assert "figures/live.csv" not in checked_page(tmp_path / "paper").links
+
+
+def test_the_report_of_another_run_is_not_replaced(fit, tmp_path):
+    other, paper = stored("word-fit", tmp_path), tmp_path / "paper"
+    for _ in range(2):
+        netfit("report", fit, "--out", paper)
+    before = files_in(tmp_path)
+    for arguments in ([other, "--out", paper], [fit, other, "--out", paper], [other, "--out", fit]):
+        netfit("report", *arguments, status=2)
+    assert files_in(tmp_path) == before
+
+
+def test_an_edited_script_is_kept_until_it_is_moved_away(fit):
+    netfit("report", fit)
+    script = fit / "figures/live.gp"
     script.write_text("# mine")
-    done = netfit("run", study, "--out", run, "--set", "parameters.c0=[0.01, 0.1, 0.2]")
-    assert "figures/aspl-by-point" in done.stderr and script.read_text() == "# mine"
-    assert "Computed 6 points" in checked_page(run).text
-    netfit("report", run)
-    assert "plot" in script.read_text()
+    done = netfit("report", fit)
+    assert script.read_text() == "# mine" and "figures/live.*" in done.stderr
+    script.unlink()
+    assert "Kept" not in netfit("report", fit).stderr and "plot" in script.read_text()
+
+
+@pytest.mark.parametrize("option, beside", [("--plot", "gp"), ("--plot", "csv"), ("--draw", "gv")])
+def test_edits_beside_a_single_picture_are_kept(tmp_path, option, beside):
+    (tmp_path / "a.txt").write_text("one two three four five six")
+    words = ["measure", "text", "a.txt", "--sizes", "3,5", option, "p.svg"]
+    for _ in range(2):
+        netfit(*words, cwd=tmp_path)
+    assert not list(tmp_path.glob("*.old-*"))
+    (tmp_path / f"p.svg.{beside}").write_text("mine")
+    netfit(*words, cwd=tmp_path)
+    assert (tmp_path / f"p.svg.{beside}.old-1").read_text() == "mine"
+
+
+@pytest.mark.parametrize("inside", [True, False])
+def test_a_report_of_the_first_release_loses_no_edit(fit, tmp_path, inside):
+    out = fit if inside else tmp_path / "paper"
+    shutil.copytree(ROOT / "tests/fixtures/first-release/report", out, dirs_exist_ok=True)
+    page = (out / "report.html").read_bytes()
+    netfit("report", stored("word-fit", tmp_path), "--out", out, status=2)
+    (out / "figures/dead.gp").write_text("# mine")
+    done = netfit("report", fit, "--out", out)
+    assert done.stderr.count("Kept") == 1 and (out / "figures/dead.gp").read_text() == "# mine"
+    assert (out / "report.html.old-1").read_bytes() == page
+    assert "figures/live.gp" in checked_page(out).links
+
+
+@pytest.mark.parametrize("old, new", [(r"(?s)warnings:.*", ""), ("converged", "excellent")])
+def test_a_cut_or_edited_fit_file_is_refused(fit, old, new):
+    file = fit / "fit.yaml"
+    file.write_text(re.sub(old, new, file.read_text()))
+    assert "netfit resume" in netfit("report", fit, status=2).stderr
+    assert not (fit / "report.html").exists()
+    (fit / "journal.netfit").unlink()
+    netfit("report", fit)
+    assert "could not be checked" in checked_page(fit).text
 
 
 def test_report_refuses_what_is_not_a_run(tmp_path):

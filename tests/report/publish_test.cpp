@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "report/output/output.hpp"
+#include "report/output/ownership.hpp"
 #include "report/plots.hpp"
 #include "report/text.hpp"
 #include "support/catch.hpp"
@@ -52,7 +53,7 @@ TEST_CASE("users' text stays text in the page, the plot and its data") {
       {"<script>x</script>", "&lt;script"},
   }));
   const Scratch scratch;
-  publish(page_with({"f"}, 2, label), scratch.path(), Restyled::replace);
+  publish(page_with({"f"}, 2, label), scratch.path());
   CHECK_THAT(read_bytes(scratch.path() / "figures/f.svg"), Says(in_svg) && !Says("<script"));
   CHECK_THAT(read_bytes(scratch.path() / "figures/f.csv"), !Says(",=") && !Says("\"="));
   CHECK_THAT(read_bytes(scratch.path() / "report.html"),
@@ -83,26 +84,26 @@ TEST_CASE("a plot may have any name, and its data never replace the table's own 
   CHECK_THROWS_AS(check_plot_file(scratch.path() / "absent/curve.svg"), InputError);
 }
 
-TEST_CASE("a restyled figure is kept until it is replaced on request") {
+TEST_CASE("a restyled figure is kept until it is moved away") {
   const Scratch scratch;
   const auto file = [&](const std::string& name) { return scratch.path() / "figures" / name; };
-  CHECK(publish(page_with({"mine", "plain", "old"}, 2), scratch.path(), Restyled::keep).empty());
+  CHECK(publish(page_with({"mine", "plain", "old"}, 2), scratch.path()).empty());
   const std::string picture = read_bytes(file("mine.svg"));
   scratch.write("figures/mine.gp", "my style");
   scratch.write("figures/notes.txt", "my notes");
 
   for (const double height : {3, 4}) {
-    CHECK(publish(page_with({"mine", "plain"}, height), scratch.path(), Restyled::keep) ==
-          Texts{"mine"});
+    CHECK(publish(page_with({"mine", "plain"}, height), scratch.path()) == Texts{"mine"});
     CHECK(read_bytes(file("mine.gp")) == "my style");
     CHECK(read_bytes(file("mine.svg")) == picture);
     CHECK_THAT(read_bytes(file("plain.csv")), Says("\n2," + format_number(height)));
     CHECK(!exists(file("old.svg")));
   }
-  CHECK(publish(page_with({"mine"}, 5), scratch.path(), Restyled::replace).empty());
+  remove(file("mine.gp"));
+  CHECK(publish(page_with({"mine"}, 5), scratch.path()).empty());
   CHECK(read_bytes(file("mine.gp")) != "my style");
   CHECK(read_bytes(file("notes.txt")) == "my notes");
-  CHECK(publish(page_with({"mine"}, 6), scratch.path(), Restyled::keep).empty());
+  CHECK(publish(page_with({"mine"}, 6), scratch.path()).empty());
 }
 
 TEST_CASE("without a working gnuplot, the page, the data and the scripts are still written") {
@@ -113,7 +114,7 @@ TEST_CASE("without a working gnuplot, the page, the data and the scripts are sti
                 std::filesystem::perms::owner_all);
   }
   const ChangedPath path(scratch.path());
-  CHECK_THROWS_WITH(publish(page_with({"f"}, 2), scratch.path(), Restyled::keep),
+  CHECK_THROWS_WITH(publish(page_with({"f"}, 2), scratch.path()),
                     Says(installed ? "gnuplot failed: no such terminal" : "install gnuplot"));
   CHECK_THAT(read_bytes(scratch.path() / "report.html"), Says("Not drawn: Title"));
   CHECK(exists(scratch.path() / "figures/f.gp"));
@@ -123,18 +124,38 @@ TEST_CASE("without a working gnuplot, the page, the data and the scripts are sti
 TEST_CASE("a page is current only for its own results, and with all of its figures") {
   const Scratch scratch;
   Page page = page_with({"f", "g"}, 2);
-  page.results = 7;
+  page.source.results = 7;
   CHECK(!is_current(scratch.path(), 7));
   {
     const ChangedPath path(scratch.path());
-    CHECK_THROWS(publish(page, scratch.path(), Restyled::keep));
+    CHECK_THROWS(publish(page, scratch.path()));
   }
   CHECK(!is_current(scratch.path(), 7));
-  publish(page, scratch.path(), Restyled::keep);
+  publish(page, scratch.path());
   last_write_time(scratch.path() / "report.html",
                   std::filesystem::file_time_type::clock::now() - std::chrono::hours(99));
   CHECK(is_current(scratch.path(), 7));
   CHECK(!is_current(scratch.path(), 8));
   remove(scratch.path() / "figures/g.pdf");
   CHECK(!is_current(scratch.path(), 7));
+}
+
+TEST_CASE("figures get distinct files inside figures/, whatever users name their quantities") {
+  const Scratch scratch;
+  publish(page_with({"../a -->", "y", "y", "θ", std::string(300, 'x')}, 2), scratch.path());
+  for (const std::string name : {"___a_--_", "y", "y-2", "θ"})
+    CHECK(exists(scratch.path() / "figures" / (name + ".svg")));
+  CHECK(is_current(scratch.path(), 0));
+}
+
+TEST_CASE("a page with any change is the user's") {
+  const Scratch scratch;
+  publish(page_with({}, 2), scratch.path());
+  const std::string page = read_bytes(scratch.path() / "report.html");
+  for (const std::string& edited :
+       {page + "x", " " + page, page.substr(0, page.size() - 1), std::string()}) {
+    scratch.write("report.html", edited);
+    CHECK_THROWS_AS(publish(page_with({}, 2), scratch.path()), InputError);
+    CHECK(read_bytes(scratch.path() / "report.html") == edited);
+  }
 }

@@ -10,8 +10,6 @@
 namespace netfit::report {
 namespace {
 
-using Pictures = std::map<std::string, std::string>;
-
 /// A name up to this long is not broken at its hyphens.
 constexpr std::size_t longest_name = 32;
 
@@ -72,15 +70,22 @@ std::string grid_html(const Grid& grid) {
 }
 
 std::string figure_html(const Figure& figure, const Pictures& pictures) {
-  const auto picture = pictures.find(figure.name);
-  const bool drawn = picture != pictures.end();
+  const auto picture = pictures.drawn.find(figure.name);
+  const bool drawn = picture != pictures.drawn.end();
   const bool network = !figure.network.empty();
   std::string out =
       network ? "<figure class=\"network\">\n" + element("h3", figure.title) : "<figure>\n";
   out += drawn ? fmt::format("<img alt=\"{}\" src=\"{}\">\n", html_text(figure.title),
                              data_url(picture->second))
                : element("p", "Not drawn: " + figure.title, "missing");
-  out += "<figcaption>" + html_text(figure.caption) + " <span class=\"files\">";
+  out += "<figcaption>" + html_text(figure.caption);
+  if (pictures.kept.contains(figure.name)) {
+    return out +
+           html_text(" The files figures/" + figure.name +
+                     ".* are yours, and may differ from this.") +
+           "</figcaption>\n</figure>\n";
+  }
+  out += " <span class=\"files\">";
   const auto link = [&](std::string_view extension, std::string_view text) {
     out +=
         fmt::format("<a href=\"figures/{}.{}\">{}</a> ", html_text(figure.name), extension, text);

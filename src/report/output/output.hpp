@@ -2,21 +2,23 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "report/pages/page.hpp"
 
 namespace netfit::report {
 
-/// The whole page in one file. `pictures` has the SVG of each figure that was drawn, by its name.
-std::string to_html(const Page& page, const std::map<std::string, std::string>& pictures);
-
-enum class Restyled { keep, replace };
+struct Pictures {
+  std::set<std::string> kept;                ///< figures whose files are the user's
+  std::map<std::string, std::string> drawn;  ///< the SVG of each figure
+};
+/// The whole page in one file.
+std::string to_html(const Page& page, const Pictures& pictures);
 
 /// Writes `out`/report.html and `out`/figures, and returns the names of the figures whose files
-/// were kept. If drawing fails, writes all else and then throws Failure.
-Texts publish(Page page, const std::filesystem::path& out, Restyled restyled);
-/// Whether `out` holds a page of these results that was drawn whole, and all of its figures' files.
-bool is_current(const std::filesystem::path& out, std::uint64_t results);
+/// were kept. Throws InputError, before any change, if the page there is not netfit's to replace.
+/// If drawing fails, writes all else and then throws Failure.
+Texts publish(Page page, const std::filesystem::path& out);
 
 /// Empty if there is no such file. These throw Failure.
 std::string file_bytes(const std::filesystem::path& file);

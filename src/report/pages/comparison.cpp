@@ -168,7 +168,8 @@ Page comparison_page(const Runs& all) {
   const ComparedRuns runs = labelled(all);
   const auto groups = ranked_groups(runs);
   Page page{.title = fmt::format("Comparison of {} runs", runs.size()),
-            .verdict = comparison_verdict(runs, groups)};
+            .verdict = comparison_verdict(runs, groups),
+            .source = {"a comparison", "Comparison of "}};
   Overlays overlays(runs);
   Grid sweeps{{"Run", "Model", "Points", "Lowest loss", "Growth is shown at"}};
   for (const auto& compared : runs) {

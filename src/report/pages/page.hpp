@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "report/figures/figure.hpp"
 
 namespace netfit::report {
@@ -20,6 +22,14 @@ struct Section {
 
 using Facts = std::vector<std::pair<std::string, std::string>>;  ///< names and values
 
+/// What a page is of. It replaces only a page of the same source.
+struct PageSource {
+  std::string id;
+  std::string text;              ///< lines that a page of 0.1.0 held if it was of this source
+  std::filesystem::path folder;  ///< of a single run
+  std::uint64_t results = 0;     ///< the checksum of that run's results, if they are final
+};
+
 struct Page {
   std::string title, subtitle;
   std::string verdict;
@@ -27,7 +37,7 @@ struct Page {
   Texts warnings;
   Facts facts;
   std::vector<Section> sections;
-  std::uint64_t results = 0;  ///< the checksum of those that it shows, if they are final
+  PageSource source;
 };
 
 }  // namespace netfit::report
