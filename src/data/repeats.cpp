@@ -9,7 +9,9 @@
 #include "core/huge_pages.hpp"
 
 namespace netfit::data {
+namespace {
 
+/// Whether each link is the first from its `from` to its `to`, in time linear in links and nodes.
 std::vector<bool> first_occurrences(std::span<const graph::Edge> links, graph::Node nodes) {
   constexpr std::size_t most_links = 4'000'000'000;
   if (links.size() > most_links) {
@@ -33,6 +35,8 @@ std::vector<bool> first_occurrences(std::span<const graph::Edge> links, graph::N
   }
   return first;
 }
+
+}  // namespace
 
 std::size_t remove_repeats(std::vector<graph::Edge>& links, graph::Node nodes) {
   const auto first = first_occurrences(links, nodes);

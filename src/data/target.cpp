@@ -36,7 +36,8 @@ std::vector<Spellings> histogram_columns() {
 }
 
 std::vector<Spellings> curve_columns() {
-  std::vector<Spellings> columns{{"n", "nodes", "size"}, {"piece"}, {"start"}, {"words"}};
+  std::vector<Spellings> columns{
+      {"n", "nodes", "size"}, {"piece"}, {"start"}, {"words"}, {"pieces"}, {"text_words"}};
   for (const auto observable : curve_observables()) {
     const std::string name(graph::name_of(observable));
     columns.push_back({name});
@@ -92,13 +93,33 @@ Meanings as_histogram(const Header& header) {
   return has_k && (split || found.contains("total")) ? found : Meanings{};
 }
 
+/// What `--observe degrees` prints. In any other order, n counts papers.
+bool lists_degrees(const Header& header) {
+  return header.size() >= 3 && name_key(header[0]) == "n" && name_key(header[1]) == "degree" &&
+         name_key(header[2]) == "fraction";
+}
+
+void find_degree_bins(const Header& header, Meanings& found) {
+  for (const auto& cell : header) {
+    const auto bin = DegreeBin::of_column(cell);
+    if (!bin) continue;
+    found[bin->column()] = cell;
+    found.merge(find_meanings(header, {{bin->column() + "_sem"}}));
+  }
+}
+
 Meanings as_curve(const Header& header) {
+  if (lists_degrees(header)) return find_meanings(header, {{"n"}, {"degree"}, {"fraction"}});
   Meanings found = find_meanings(header, curve_columns());
+  if (!found.contains("n") || !found.contains("aspl")) return {};
   if (!found.contains("piece")) {
     found.erase("start");
     found.erase("words");
   }
-  return found.contains("n") && found.contains("aspl") ? found : Meanings{};
+  if (!found.contains("text_words")) found.erase("pieces");
+  if (!found.contains("pieces")) found.erase("text_words");
+  find_degree_bins(header, found);
+  return found;
 }
 
 bool is_target_header(const Header& header) {
@@ -132,6 +153,7 @@ Meanings choose_meanings(const TableReader& table) {
         header_remedy));
   }
   if (curve.empty()) return histogram;
+  if (lists_degrees(header)) return curve;
   if (!histogram.empty() && !(histogram.contains("k") && histogram.at("k") == curve.at("n"))) {
     table.refuse_header("the table has the columns of both a histogram and a curve; keep one");
   }
@@ -139,10 +161,11 @@ Meanings choose_meanings(const TableReader& table) {
 }
 
 WantedColumn describe_column(const std::string& name, std::size_t position) {
-  constexpr auto whole = std::to_array<std::string_view>(
-      {"k", "k_min", "k_max", "live", "dead", "total", "n", "piece", "start", "words"});
+  constexpr auto whole =
+      std::to_array<std::string_view>({"k", "k_min", "k_max", "live", "dead", "total", "n", "piece",
+                                       "start", "words", "pieces", "text_words", "degree"});
   const bool is_whole = std::ranges::find(whole, name) != whole.end();
-  return {name, position, is_whole, !is_whole && name != "aspl"};
+  return {name, position, is_whole, !is_whole && name != "aspl" && name != "fraction"};
 }
 
 TargetTable read_target_table(TableReader& table, Notes& notes) {
@@ -176,6 +199,7 @@ Target parse_target(std::string_view file, std::string_view bytes,
   }
   const TargetTable target = read_target_table(table, told);
   if (target.has("aspl")) return make_curve(target, told);
+  if (target.has("degree")) return bin_listed_degrees(target);
   return make_histogram(target);
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/sizes.hpp"
+#include "data/degree_bins.hpp"
 #include "data/input_file.hpp"
 #include "graph/observables.hpp"
 
@@ -30,15 +31,18 @@ struct Series {
   bool operator==(const Series&) const = default;
 };
 
-/// Observables of a growing network. Always has `aspl`.
+/// Observables of a growing network. Has `aspl`, or else nothing but `degrees`.
 struct Curve {
   Sizes sizes;
   std::map<graph::Observable, Series> series;
+  std::map<DegreeBin, Series> degrees;  ///< the nodes in each bin; bins do not overlap
   /// [piece][size]: the words read to reach each size, and [piece]: the word that a piece starts
   /// at. They tell where pieces overlap. Empty if the table lacks them, or if the pieces come
   /// from several texts or shuffles.
   std::vector<std::vector<double>> words;
   std::vector<double> starts;
+  /// It is the mean over so many evenly spaced pieces of one text of so many words; or both are 0.
+  std::int64_t pieces = 0, text_words = 0;
   bool operator==(const Curve&) const = default;
 };
 

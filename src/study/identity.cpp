@@ -48,10 +48,17 @@ Contents contents_of(const data::Curve& curve) {
       add(fmt::format("{} of piece {} of {}", name, i + 1, pieces.size()), pieces[i]);
     }
   };
-  for (const auto& [observable, series] : curve.series) {
-    add(graph::name_of(observable), series.mean);
-    add(fmt::format("{}_sem", graph::name_of(observable)), series.sem);
-    add_pieces(graph::name_of(observable), series.pieces);
+  const auto add_series = [&](std::string_view name, const data::Series& series) {
+    add(name, series.mean);
+    add(fmt::format("{}_sem", name), series.sem);
+    add_pieces(name, series.pieces);
+  };
+  for (const auto& [observable, series] : curve.series) add_series(name_of(observable), series);
+  for (const auto& [bin, nodes] : curve.degrees) add_series(bin.column(), nodes);
+  // Single pieces tell these by their starts.
+  if (curve.starts.empty() && curve.pieces > 0) {
+    contents.emplace_back("pieces", curve.pieces);
+    contents.emplace_back("text_words", curve.text_words);
   }
   add_pieces("words", curve.words);
   for (std::size_t i = 0; i < curve.starts.size(); ++i) {

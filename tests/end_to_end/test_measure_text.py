@@ -105,6 +105,24 @@ def test_degrees(tmp_path):
     (tmp_path / "a.txt").write_text("a b a c a d")
     done = measure(tmp_path / "a.txt", "--observe", "degrees", "--sizes", 4)
     assert done.stdout == "n,degree,fraction\n4,1,0.75\n4,3,0.25\n"
+    for args in (("--observe", "all"), ("--observe", "aspl,degrees"), ("--observe", "degrees", "--each")):
+        (row,) = rows(measure(tmp_path / "a.txt", *args, "--sizes", 4).stdout)
+        assert [row[name] for name in ("edges", "degree_1", "degree_2", "degree_3")] == list("3301")
+
+
+def test_standard_errors_allow_for_overlap(tmp_path):
+    words = make_text(tmp_path / "a.txt", 4, length=6000)
+    args = (tmp_path / "a.txt", "--pieces", 25, "--sizes", "10,240")
+    small, large = rows(measure(*args).stdout)
+    assert (large["pieces"], large["text_words"]) == ("25", str(len(words)))
+    pieces = rows(measure(*args, "--each").stdout)
+    plain = [statistics.stdev(float(row["edges"]) for row in pieces[i::2]) / 5 for i in (0, 1)]
+    assert float(small["edges_sem"]) == pytest.approx(plain[0])
+    # The mean over pieces that each read `span` starts is as noisy as 25 / span separate ones.
+    span = statistics.mean(int(row["words"]) for row in pieces[1::2]) * 25 / len(words)
+    assert span > 3
+    widening = math.sqrt(span * 24 / (25 - span))
+    assert float(large["edges_sem"]) == pytest.approx(plain[1] * widening, rel=0.02)
 
 
 @needs_data
@@ -135,6 +153,9 @@ def test_ulysses_in_25_pieces():
     done = measure(DATA / "texts" / "en-joyce-ulysses.txt", "--pieces", 25, "--sizes", "10:10000:5")
     expected = rows((REFERENCE / "ulysses-25-pieces.csv").read_text())
     for found, row in zip(rows(done.stdout), expected, strict=True):
+        # The reference takes the pieces as independent, but from there on they overlap.
+        if int(row["n"]) > 3000:
+            assert float(found["aspl_sem"]) > float(row.pop("aspl_sem"))
         for name, value in row.items():
             assert float(found[name]) == pytest.approx(float(value), abs=1e-8)
 
@@ -143,6 +164,7 @@ def test_ulysses_in_25_pieces():
 def test_the_shipped_tables_can_be_remade(tmp_path):
     shipped = ROOT / "fitting" / "data"
     subprocess.run([shipped / "remake", DATA, tmp_path], env={**ENV, "NETFIT": NETFIT}, check=True)
-    assert len(list(tmp_path.iterdir())) == 8
-    for table in tmp_path.iterdir():
-        assert table.read_bytes() == (shipped / table.name).read_bytes(), table.name
+    tables = list(tmp_path.rglob("*.csv"))
+    assert len(tables) == 14
+    for table in tables:
+        assert table.read_bytes() == (shipped / table.relative_to(tmp_path)).read_bytes(), table.name

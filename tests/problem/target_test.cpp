@@ -131,10 +131,59 @@ TEST_CASE("a curve can be weighted by its errors, with a second observable") {
   CHECK(target_of({.contents = curve, .weighted = true}, "dm").score(predicted).loss ==
         Approx(100 * std::pow(std::log(1.1), 2)));
   TargetSettings two{.contents = curve, .observables = {"aspl", "edges"}};
-  CHECK(target_of(two, "dm").score(predicted).loss ==
-        Approx(std::pow(std::log(1.1), 2) + std::pow(std::log(2), 2)));
+  // Noise and floor; the edges have no errors, and are as noisy as a count of the nodes.
+  const std::array<double, 4> variances{0.01 + 4e-4, 0.025 * 0.025 + 4e-4, 0.1 + 4e-4, 0.01 + 4e-4};
+  double mean_weight = 0;
+  for (const double variance : variances) mean_weight += 0.25 / variance;
+  CHECK(
+      target_of(two, "dm").score(predicted).loss * mean_weight ==
+      Approx(std::pow(std::log(1.1), 2) / variances[0] + std::pow(std::log(2), 2) / variances[2]));
   two.weighted = true;
   CHECK_THROWS_WITH(target_of(two, "dm"), Says("edges_sem"));
+}
+
+TEST_CASE("a joint fit leaves out what is mostly noise, and degree bins with few nodes") {
+  const auto curve = data::parse_target(
+      "t.csv",
+      "n,aspl,clustering,clustering_sem,degree_1,degree_2,degree_4_to_6,pieces,text_words\n"
+      "10,3,0.01,0.008,2,8,0,25,9000\n100,4,0.05,0.005,1,60,30,25,9000\n");
+  const Target target =
+      target_of({.contents = curve, .observables = {"aspl", "clustering", "degrees"}}, "dm");
+  CHECK(target.fitted == std::vector<std::size_t>{0, 1, 3, 7, 8});
+  CHECK(target.measured.pieces == 25);
+  CHECK(target.measured.words == 9000);
+  REQUIRE(target.bounds == Counts{0, 1, 2, 3, 4, 7});
+  Numbers predicted;
+  const models::Probe probe{{100}, {models::model_named("dm")->output("degrees")}, target.bounds};
+  Prediction(target, probe).predict(Numbers{0, 0.02, 0.5, 0.1, 0.25}, predicted);
+  CHECK(Numbers(predicted.begin() + 6, predicted.end()) == Numbers{2, 50, 25});
+  CHECK(target_of({.contents = curve, .observables = {"clustering"}}, "dm").fitted.size() == 2);
+}
+
+TEST_CASE("listed degrees are a target, and a target without degrees says how to get them") {
+  const auto listed =
+      data::parse_target("t.csv", "n,degree,fraction\n200,2,0.5\n200,4,0.25\n200,6,0.25\n");
+  const Target target = target_of({.contents = listed, .observables = {"degrees"}}, "dm");
+  REQUIRE(target.fitted.size() == 2);
+  CHECK(std::tuple(target.data[1].from, target.data[1].to, target.data[1].observed) ==
+        std::tuple(4.0, 6.0, 100.0));
+  CHECK_THROWS_WITH(target_of({listed}, "dm"), Says("target.observables: [degrees]"));
+  const auto plain = data::parse_target("t.csv", "n,aspl\n10,3\n");
+  CHECK_THROWS_WITH(target_of({.contents = plain, .observables = {"degrees"}}, "dm"),
+                    Says("--observe all"));
+  CHECK_THROWS_WITH(data::parse_target("t.csv", "n,aspl,degree_2_to_4,Degree 4\n10,3,5,2\n"),
+                    Says("degree_2_to_4 and degree_4 overlap"));
+}
+
+TEST_CASE("single pieces tell the length of their text, if they are evenly spaced") {
+  const auto measured = [](const std::string& last_start) {
+    const std::string rows =
+        "piece,start,n,aspl\n0,0,10,3\n1,333,10,4\n2," + last_start + ",10,5\n";
+    const auto how = target_of({data::parse_target("t.csv", rows)}, "dm").measured;
+    return std::array{how.pieces, how.words};
+  };
+  CHECK(measured("667") == std::array<std::int64_t, 2>{3, 1001});
+  CHECK(measured("900") == std::array<std::int64_t, 2>{0, 0});
 }
 
 }  // namespace netfit::problem

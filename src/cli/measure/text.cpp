@@ -45,7 +45,10 @@ data::CurvePlan curve_plan(const TextArguments& given) {
   constexpr std::int64_t most_repeats = 100'000, largest_seed = std::int64_t{1} << 53;
   data::CurvePlan plan{.disjoint = given.disjoint, .threads = thread_count(given.threads)};
   if (given.sizes) plan.sizes = parse_sizes(*given.sizes);
-  if (given.observe) plan.observables = data::chosen_observables(*given.observe);
+  if (given.observe) {
+    plan.observables = given.summary ? data::chosen_observables(*given.observe)
+                                     : data::observables_of_curve(*given.observe, given.each);
+  }
   if (given.pieces) plan.pieces = require_count("--pieces", *given.pieces, 1, most_repeats);
   if (given.shuffle) plan.shuffles = require_count("--shuffle", *given.shuffle, 1, most_repeats);
   if (given.seed) plan.seed = require_count("--seed", *given.seed, 0, largest_seed);
@@ -57,8 +60,8 @@ void check_combination(const TextArguments& given, const data::CurvePlan& plan) 
     throw InputError(
         "--summary describes whole texts; leave out --sizes, --pieces, --shuffle and --each");
   }
-  if (data::only_degrees(plan.observables) && (given.each || given.summary)) {
-    throw InputError("--observe degrees is a table of its own; leave out --each and --summary");
+  if (data::only_degrees(plan.observables) && given.summary) {
+    throw InputError("--observe degrees is a table of its own; leave out --summary");
   }
   if (!given.edges) return;
   if (given.files.size() > 1 && !given.join) {
@@ -228,7 +231,9 @@ void add_text(CLI::App& measure) {
   command.add_option("--shuffle", given->shuffle, "Measure R random orders of the words instead")
       ->type_name("R");
   command.add_option("--seed", given->seed, "The seed of the shuffles (1)")->type_name("X");
-  command.add_option("--observe", given->observe, "More observables, or all; or degrees alone")
+  command
+      .add_option("--observe", given->observe,
+                  "More observables, such as clustering,degrees; or all")
       ->type_name("LIST");
   command.add_flag("--summary", given->summary,
                    "Print one row for each whole text instead of a curve");

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "core/statistics.hpp"
 #include "data/targets/target_table.hpp"
+#include "graph/word_linker.hpp"
 
 namespace netfit::data {
 namespace {
@@ -103,6 +105,59 @@ void take_positions(const TargetTable& table, const RowGrid& grid, Curve& curve)
   curve.words = gather(table.columns.at("words"), grid);
 }
 
+/// The shortest text in which evenly spaced pieces start there; 0 if there is none.
+std::size_t words_for_starts(const std::vector<double>& starts) {
+  constexpr double most_words = 1e12;
+  if (starts.empty() || starts.back() > most_words) return 0;
+  const std::size_t pieces = starts.size();
+  std::size_t words = 0;
+  for (std::size_t piece = 1; piece < pieces; ++piece) {
+    words = std::max(words, (static_cast<std::size_t>(starts[piece]) * pieces + piece - 1) / piece);
+  }
+  for (std::size_t piece = 0; piece < pieces; ++piece) {
+    if (static_cast<double>(graph::start_of_piece(piece, pieces, words)) != starts[piece]) return 0;
+  }
+  return words;
+}
+
+void take_measuring(const TargetTable& table, Curve& curve) {
+  if (table.has("piece")) {
+    curve.text_words = static_cast<std::int64_t>(words_for_starts(curve.starts));
+    if (curve.text_words > 0) curve.pieces = std::ssize(curve.starts);
+  } else if (table.has("pieces")) {
+    curve.pieces = table.whole_numbers("pieces", 1, largest_size).front();
+    curve.text_words = table.whole_numbers("text_words", curve.pieces, largest_size).front();
+  }
+}
+
+std::optional<Series> read_series(const TargetTable& table, const std::string& name, double least,
+                                  const RowGrid& grid, Notes& notes) {
+  if (!table.has(name)) return std::nullopt;
+  if (!is_filled(table, name)) {
+    notes.push_back(fmt::format("{}: left out {}, which has missing values", table.file, name));
+    return std::nullopt;
+  }
+  table.require_at_least(name, least);
+  auto values = gather(table.columns.at(name), grid);
+  if (table.has("piece")) return series_of_pieces(std::move(values));
+  return Series{values.front(), given_errors(table, name + "_sem", grid)};
+}
+
+void take_degree_bins(const TargetTable& table, const RowGrid& grid, Curve& curve, Notes& notes) {
+  for (const auto& column : table.columns) {
+    const auto bin = DegreeBin::of_column(column.first);
+    auto nodes = bin ? read_series(table, column.first, 0, grid, notes) : std::nullopt;
+    if (nodes) curve.degrees[*bin] = std::move(*nodes);
+  }
+  const auto overlap = [](const auto& low, const auto& high) {
+    return low.first.to >= high.first.from;
+  };
+  const auto found = std::ranges::adjacent_find(curve.degrees, overlap);
+  if (found == curve.degrees.end()) return;
+  table.refuse(0, fmt::format("the bins {} and {} overlap; keep one", found->first.column(),
+                              std::next(found)->first.column()));
+}
+
 }  // namespace
 
 Curve make_curve(const TargetTable& table, Notes& notes) {
@@ -110,18 +165,12 @@ Curve make_curve(const TargetTable& table, Notes& notes) {
   const RowGrid grid = arrange_rows(table, curve.sizes);
   for (const auto observable : curve_observables()) {
     const std::string name(graph::name_of(observable));
-    if (!table.has(name)) continue;
-    if (!is_filled(table, name)) {
-      notes.push_back(fmt::format("{}: left out {}, which has missing values", table.file, name));
-      continue;
-    }
-    table.require_at_least(name, least_value(observable));
-    auto values = gather(table.columns.at(name), grid);
-    curve.series[observable] =
-        table.has("piece") ? series_of_pieces(std::move(values))
-                           : Series{values.front(), given_errors(table, name + "_sem", grid)};
+    auto series = read_series(table, name, least_value(observable), grid, notes);
+    if (series) curve.series[observable] = std::move(*series);
   }
+  take_degree_bins(table, grid, curve, notes);
   if (table.has("piece")) take_positions(table, grid, curve);
+  take_measuring(table, curve);
   return curve;
 }
 

@@ -31,5 +31,7 @@ std::vector<graph::Observable> curve_observables();
 
 Histogram make_histogram(const TargetTable& table);
 Curve make_curve(const TargetTable& table, Notes& notes);
+/// From `n,degree,fraction`.
+Curve bin_listed_degrees(const TargetTable& table);
 
 }  // namespace netfit::data

@@ -112,11 +112,21 @@ std::string describe_reach(const Text& text, const CurvePlan& plan, std::int64_t
 
 }  // namespace
 
+std::vector<graph::Observable> observables_of_curve(const std::string& list, bool each) {
+  auto asked = graph::parse_observables(list);
+  if (!each && asked == std::vector{graph::Observable::degrees}) return asked;
+  const bool all = list.find("all") != std::string::npos;
+  return graph::parse_observables("aspl,edges," + list + (all ? ",degrees" : ""));
+}
+
 TextCurves measure_curves(std::span<const Text> texts, const CurvePlan& plan, Notes& notes) {
   TextCurves curves{.plan = plan};
   Sizes& sizes = curves.plan.sizes;
   if (sizes.empty()) sizes = usual_sizes(texts);
-  for (const auto& text : texts) curves.names.push_back(text.name);
+  for (const auto& text : texts) {
+    curves.names.push_back(text.name);
+    curves.lengths.push_back(text.words.size());
+  }
   curves.pieces = lay_out_pieces(texts, curves.plan);
   std::string shortfall;
   const std::size_t batch = pieces_a_thread * plan.threads;

@@ -21,6 +21,10 @@ struct CurvePlan {
   int threads = 1;  ///< changes only the time taken
 };
 
+/// `aspl` and `edges`, then the others in `list`, where `all` takes in the degrees. `degrees` alone
+/// stays alone, for degree_table(), unless the single pieces are wanted. Throws InputError.
+std::vector<graph::Observable> observables_of_curve(const std::string& list, bool each);
+
 struct PieceCurve {
   std::size_t text = 0, shuffle = 0, start = 0;
   std::vector<std::size_t> words;             ///< [size]: read to reach it
@@ -30,13 +34,15 @@ struct PieceCurve {
 struct TextCurves {
   CurvePlan plan;  ///< with only the sizes that every piece reaches
   std::vector<std::string> names;
-  std::vector<PieceCurve> pieces;  ///< by text, then shuffle, then start
+  std::vector<std::size_t> lengths;  ///< [text]: its words
+  std::vector<PieceCurve> pieces;    ///< by text, then shuffle, then start
 };
 
 /// Throws InputError if no size is within reach, and notes the sizes that are not.
 TextCurves measure_curves(std::span<const Text> texts, const CurvePlan& plan, Notes& notes);
 
-/// `n`, then each observable and its `_sem`; for several texts also `aspl_of_NAME` for each.
+/// `n`, then each observable or bin of degrees and its `_sem`; for the pieces of one text also
+/// `pieces` and `text_words`, and for several texts `aspl_of_NAME` for each.
 Table mean_curve_table(const TextCurves& curves);
 /// `piece,start,n,words` and the observables, then `shuffle` and `file` where they apply.
 Table piece_table(const TextCurves& curves);

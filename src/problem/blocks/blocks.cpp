@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "core/error.hpp"
 
 namespace netfit::problem {
@@ -22,17 +20,6 @@ const models::Output& needed_output(const models::Model& model, const std::strin
       "`netfit measure text` makes, and a citation model a histogram, as `netfit measure "
       "citations` makes, or the three observed figures",
       target_is, model.name, model.subject, name));
-}
-
-Counts logarithmic_bounds(std::int64_t largest_k, int per_decade) {
-  Counts bounds{0};
-  for (int j = 0; bounds.back() <= largest_k; ++j) {
-    const double edge = std::pow(10.0, static_cast<double>(j) / per_decade);
-    // A whole power of ten must not round up.
-    const auto bound = static_cast<std::int64_t>(std::ceil(edge * (1 - 1e-14)));
-    if (bound > bounds.back()) bounds.push_back(bound);
-  }
-  return bounds;
 }
 
 }  // namespace netfit::problem

@@ -62,6 +62,8 @@ struct Blocks {
   double papers = 0;  ///< zero if unknown
   /// Citations per counted paper, where the target tells.
   std::optional<double> mean_citations;
+  /// The `pieces` of one text, and its `words`, where the target tells that it was measured so.
+  models::Measuring measured;
   Texts notes;  ///< what the user should know about how it was read
 
   /// Closes a block over the data added since the last one, if there are any.
@@ -80,7 +82,6 @@ Blocks blocks_of(const data::Figures& figures, const TargetSettings& settings,
 const models::Output& needed_output(const models::Model& model, const std::string& name,
                                     std::string_view target_is);
 
-/// 0, then the distinct values of ceil(10^(j / per_decade)) until one exceeds `largest_k`.
-Counts logarithmic_bounds(std::int64_t largest_k, int per_decade);
+using data::logarithmic_bounds;
 
 }  // namespace netfit::problem

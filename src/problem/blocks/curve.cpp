@@ -3,12 +3,14 @@
 #include "core/error.hpp"
 #include "core/statistics.hpp"
 #include "data/text/overlap.hpp"
-#include "problem/blocks/blocks.hpp"
+#include "problem/blocks/curve_weights.hpp"
 
 namespace netfit::problem {
 namespace {
 
 constexpr std::size_t least_pieces = 5;
+/// A bin of degrees with fewer nodes is shown, but not fitted.
+constexpr double least_nodes_fitted = 30;
 
 /// How many starts a piece reads across. Where the table does not say, the likeness of neighbouring
 /// pieces does.
@@ -41,35 +43,71 @@ void add_pieces(const data::Curve& curve, const data::Series& series, std::size_
   noise.freedom.push_back(overlap.freedom);
 }
 
-double weight_of(const Datum& datum, const std::string& quantity) {
-  if (datum.observed == 0) return 1;
-  if (!(datum.error > 0)) {
-    throw InputError(fmt::format(
-        "the target has no error for {0} at n = {1}, so it cannot be weighted; give single pieces "
-        "or a column {0}_sem, leave that size out with target.from, or drop target.weighted",
-        quantity, datum.at));
-  }
-  return std::abs(datum.observed) / datum.error;
+Noise noise_of(const data::Series& series) {
+  if (series.pieces.size() >= least_pieces) return {Noise::Kind::pieces};
+  const bool erring = std::ranges::any_of(series.sem, [](double sem) { return sem > 0; });
+  return {erring ? Noise::Kind::errors : Noise::Kind::unknown};
+}
+
+Datum& add_curve_datum(const data::Curve& curve, const data::Series& series, std::size_t size,
+                       Noise& noise, Blocks& all) {
+  const auto n = static_cast<double>(curve.sizes[size]);
+  Datum datum{n, n, series.mean[size], series.sem.empty() ? not_a_number : series.sem[size]};
+  datum.at = n;
+  if (series.pieces.size() > 1) add_pieces(curve, series, size, datum, noise);
+  return all.data.emplace_back(std::move(datum));
+}
+
+bool is_wanted(const TargetSettings& settings, const std::string& quantity, double size) {
+  return std::ranges::count(settings.observables, quantity) > 0 && settings.in_range(size, size);
 }
 
 void add_series(const data::Curve& curve, const data::Series& series, const std::string& quantity,
                 const TargetSettings& settings, const models::Model& model, Blocks& all) {
-  const bool wanted = std::ranges::count(settings.observables, quantity) > 0;
-  const bool erring = std::ranges::any_of(series.sem, [](double sem) { return sem > 0; });
-  Noise noise{series.pieces.size() >= least_pieces ? Noise::Kind::pieces
-              : erring                             ? Noise::Kind::errors
-                                                   : Noise::Kind::unknown};
-  for (std::size_t i = 0; i < curve.sizes.size(); ++i) {
-    const auto n = static_cast<double>(curve.sizes[i]);
-    Datum datum{n, n, series.mean[i], series.sem.empty() ? not_a_number : series.sem[i]};
-    datum.at = n;
-    datum.fitted = wanted && settings.in_range(n, n) && std::isfinite(datum.observed);
+  Noise noise = noise_of(series);
+  for (std::size_t size = 0; size < curve.sizes.size(); ++size) {
+    Datum& datum = add_curve_datum(curve, series, size, noise, all);
+    datum.fitted = is_wanted(settings, quantity, datum.at) && std::isfinite(datum.observed);
     if (const models::Output* output = model.output(quantity)) datum.terms = {{output}};
-    if (series.pieces.size() > 1) add_pieces(curve, series, i, datum, noise);
-    if (datum.fitted && settings.weighted) datum.weight = weight_of(datum, quantity);
-    all.data.push_back(std::move(datum));
   }
   all.end_block(quantity, std::move(noise));
+}
+
+/// A datum for each bin that holds nodes at a size.
+void add_degrees(const data::Curve& curve, const TargetSettings& settings,
+                 const models::Model& model, Blocks& all) {
+  const models::Output* output = model.output("degrees");
+  Noise noise;
+  all.bounds = {0};
+  for (const auto& [bin, nodes] : curve.degrees) {
+    if (bin.from > all.bounds.back()) all.bounds.push_back(bin.from);
+    all.bounds.push_back(bin.to + 1);
+    if (noise.kind == Noise::Kind::unknown) noise = noise_of(nodes);
+  }
+  for (std::size_t size = 0; size < curve.sizes.size(); ++size) {
+    for (const auto& [bin, nodes] : curve.degrees) {
+      if (nodes.mean[size] == 0) continue;
+      Datum& datum = add_curve_datum(curve, nodes, size, noise, all);
+      datum.from = static_cast<double>(bin.from);
+      datum.to = static_cast<double>(bin.to);
+      datum.scale = datum.at;
+      datum.fitted =
+          is_wanted(settings, "degrees", datum.at) && datum.observed >= least_nodes_fitted;
+      const std::size_t index = std::ranges::lower_bound(all.bounds, bin.from) - all.bounds.begin();
+      if (output != nullptr) datum.terms = {{output, index}};
+    }
+  }
+  all.end_block("degrees", std::move(noise));
+}
+
+void require_column(const data::Curve& curve, const std::string& quantity) {
+  const graph::Observable observable = graph::observable_named(quantity);
+  const bool degrees = observable == graph::Observable::degrees;
+  if (degrees ? !curve.degrees.empty() : curve.series.contains(observable)) return;
+  throw InputError(
+      fmt::format("the target has no {} {}; {}make it with `netfit measure text --observe all`",
+                  degrees ? "bins of" : "column", quantity,
+                  curve.series.empty() ? "write target.observables: [degrees], or " : ""));
 }
 
 }  // namespace
@@ -78,16 +116,15 @@ Blocks blocks_of(const data::Curve& curve, const TargetSettings& settings,
                  const models::Model& model) {
   for (const auto& quantity : settings.observables) {
     needed_output(model, quantity, "is a curve");
-    if (!curve.series.contains(graph::observable_named(quantity))) {
-      throw InputError(fmt::format(
-          "the target has no column {0}; make it with `netfit measure text --observe aspl,{0}`",
-          quantity));
-    }
+    require_column(curve, quantity);
   }
   Blocks all;
+  all.measured = {.pieces = curve.pieces, .words = curve.text_words};
   for (const auto& [observable, series] : curve.series) {
     add_series(curve, series, std::string(graph::name_of(observable)), settings, model, all);
   }
+  if (!curve.degrees.empty()) add_degrees(curve, settings, model, all);
+  weigh_curve(settings, all);
   return all;
 }
 

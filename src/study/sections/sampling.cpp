@@ -101,6 +101,18 @@ models::Outputs observables_of(const Field& root, const Study& study) {
   return observe;
 }
 
+/// A fit shows a histogram only beside that of its target.
+void note_unused_histograms(Study& study) {
+  for (const models::Output* output : study.observe) {
+    const auto holds = [&](const auto& target) { return target.probe({}, false).has(output); };
+    if (!output->is_histogram() || std::ranges::any_of(study.targets, holds)) continue;
+    study.notes.push_back(fmt::format(
+        "this fit will not give the {0} in observe, since its target has none; make the target "
+        "with `netfit measure text --observe all`, and add {0} to target.observables to fit them",
+        output->name));
+  }
+}
+
 }  // namespace
 
 models::Outputs read_observables(const Field& field, const models::Model& model) {
@@ -111,6 +123,7 @@ models::Outputs read_observables(const Field& field, const models::Model& model)
 
 void read_sampling(const Field& root, Study& study) {
   study.observe = observables_of(root, study);
+  if (study.fit) note_unused_histograms(study);
   if (study.model->has_sizes()) {
     study.at = sizes_of(root, study);
   } else {

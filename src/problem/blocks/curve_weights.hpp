@@ -1,0 +1,11 @@
+#pragma once
+
+#include "problem/blocks/blocks.hpp"
+
+namespace netfit::problem {
+
+/// Sets the weights of the fitted data of a curve. Where several quantities, or the degrees, are
+/// fitted, it also leaves out the data that are mostly noise. Throws InputError.
+void weigh_curve(const TargetSettings& settings, Blocks& all);
+
+}  // namespace netfit::problem
