@@ -1,126 +1,143 @@
 #!/usr/bin/env python3
 """Fits data drawn from known parameters, and counts how often the 95% intervals hold them.
 
-Needs NumPy and PyYAML. Prints CSV. Running it again with the same --out resumes.
+Each data set has a truth of its own. Needs NumPy and PyYAML. Prints CSV. Running it again with the
+same --out resumes.
 """
 
 import argparse
 import csv
 import io
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import yaml
 
 ROOT = Path(__file__).resolve().parents[1]
 PAPERS = 27770
-CITATION_TRUTH = {"k0": 61.45, "a": 0.4093, "b": 11.48}
-WORD_TRUTH = {"m": 2, "c0": 0.05, "alpha": 1.0, "mu": 0.075}
 PIECES = 25
 LARGEST_K = 200_000
+# Truths are drawn evenly in the logarithm between these ends.
+CITATION_TRUTHS = {"k0": (30, 120), "a": (0.3, 0.5), "b": (6, 20)}
+CURVE_TRUTHS = {"c0": (0.03, 0.3), "alpha": (0.6, 1.0), "mu": (0.04, 0.12)}
+TEXT_TRUTHS = {"d": (0.68, 0.82), "theta": (10, 40), "d_pair": (0.85, 0.95), "theta_pair": (5, 30)}
+TEXT_RANGES = {
+    "d": {"from": 0.3, "to": 0.95},
+    "theta": {"from": 1, "to": 300, "scale": "log"},
+    "d_pair": {"from": 0.5, "to": 0.999},
+    "theta_pair": {"from": 0.1, "to": 300, "scale": "log"},
+}
+
+Truth = dict[str, float]
+Study = dict[str, Any]
 
 
-def netfit(program: Path, *args: object) -> str:
-    done = subprocess.run([str(program), *map(str, args)], stdout=subprocess.PIPE, text=True)
-    # Status 3 is a fit that did not converge, which counts as a miss.
-    if done.returncode not in (0, 3):
-        raise SystemExit(done.returncode)
-    return done.stdout
+@dataclass
+class Bench:
+    program: Path
+    out: Path
+    # NumPy keeps this generator's stream fixed.
+    generator: np.random.RandomState
 
+    def netfit(self, *args: object) -> str:
+        words = [str(self.program), *map(str, args)]
+        done = subprocess.run(words, capture_output=True, text=True)
+        # Status 3 is a fit that did not converge, which counts as a miss.
+        if done.returncode not in (0, 3):
+            raise SystemExit(done.stderr)
+        return done.stdout
 
-def paper_shares(k0: float, a: float, b: float) -> list[float]:
-    """L_0, D_0, L_1, D_1, ... from the rate equations, apart from netfit's own solution."""
-    shares, inflow = [], 1.0
-    for k in range(LARGEST_K + 1):
-        live = inflow / (1 + a * (k + k0) + b / (k + 1))
-        shares += [live, live * b / (k + 1)]
-        inflow = a * (k + k0) * live
-    return shares
+    def draw_truth(self, ends: dict[str, tuple[float, float]]) -> Truth:
+        return {
+            name: float(f"{low * (high / low) ** self.generator.uniform():.4g}")
+            for name, (low, high) in ends.items()
+        }
 
+    def point(self, truth: Truth) -> list[str]:
+        seed = f"--seed={self.generator.randint(10**9)}"
+        return [*(f"{name}={value}" for name, value in truth.items()), seed]
 
-def draw_histograms(count: int, seed: int) -> list[str]:
-    shares = np.array(paper_shares(**CITATION_TRUTH))
-    generator = np.random.RandomState(seed)  # NumPy keeps this stream fixed
-    tables = []
-    for _ in range(count):
-        papers = generator.multinomial(PAPERS, shares / shares.sum()).reshape(-1, 2)
+    def histogram(self, truth: Truth) -> str:
+        """From the rate equations, apart from netfit's own solution."""
+        k = np.arange(LARGEST_K + 1)
+        cited, dying = truth["a"] * (k + truth["k0"]), truth["b"] / (k + 1)
+        live = np.cumprod(np.append(1, cited[:-1]) / (1 + cited + dying))
+        shares = np.column_stack([live, live * dying]).ravel()
+        papers = self.generator.multinomial(PAPERS, shares / shares.sum()).reshape(-1, 2)
         papers[0] = [0, papers[0].sum()]
         rows = [f"{k},{papers[k, 0]},{papers[k, 1]}\n" for k in np.flatnonzero(papers.sum(axis=1))]
-        tables.append("k,live,dead\n" + "".join(rows))
-    return tables
+        return "k,live,dead\n" + "".join(rows)
+
+    def curve(self, truth: Truth, sizes: str) -> str:
+        options = (f"--sizes={sizes}", f"--replicates={PIECES}", "--each", "--observe=aspl")
+        table = csv.DictReader(io.StringIO(self.netfit("eval", "hybrid", *self.point(truth), *options)))
+        return "piece,n,aspl\n" + "".join(f"{r['replicate']},{r['n']},{r['aspl']}\n" for r in table)
+
+    def text(self, truth: Truth, sizes: str, words: int) -> str:
+        path = self.out / "text.txt"
+        path.write_text(self.netfit("grow", "pitman-yor", *self.point(truth), f"--words={words}"))
+        options = (f"--sizes={sizes}", f"--pieces={PIECES}", "--each", "--observe=clustering")
+        return self.netfit("measure", "text", path, *options)
+
+    def fit_all(self, case: str, study: Study, tables: list[str]) -> list[Study]:
+        folder = self.out / case
+        folder.mkdir(exist_ok=True)
+        files = [folder / f"fit-{number}.yaml" for number in range(len(tables))]
+        for number, (file, table) in enumerate(zip(files, tables)):
+            file.with_suffix(".csv").write_text(table)
+            target = {**study["target"], "file": file.with_suffix(".csv").name}
+            file.write_text(yaml.safe_dump({**study, "target": target, "seed": number + 1}))
+        for first in range(0, len(files), 20):
+            self.netfit("run", *files[first:][:20], "--results", folder, "--no-report")
+        return [yaml.safe_load((file.with_suffix("") / "fit.yaml").read_text()) for file in files]
+
+    def report(self, case: str, study: Study, truths: list[Truth], tables: list[str]) -> None:
+        fits = self.fit_all(case, study, tables)
+        pairs = [(truth, fit["intervals"]) for truth, fit in zip(truths, fits) if fit["intervals"]]
+        for name in truths[0]:
+            held = sum(ends[name][0] <= truth[name] <= ends[name][1] for truth, ends in pairs)
+            width = np.median([(ends[name][1] - ends[name][0]) / truth[name] for truth, ends in pairs])
+            print(f"{case},{name},{len(fits)},{len(pairs)},{held},{width:.3g}", flush=True)
 
 
-def draw_curves(program: Path, folder: Path, count: int, seed: int, largest: int) -> list[str]:
-    study = {
-        "model": "hybrid",
-        "parameters": WORD_TRUTH,
-        "sizes": {"from": 10, "to": largest, "per_decade": 5},
-        "observe": ["aspl"],
-        "replicates": count * PIECES,
-        "seed": seed,
-    }
-    (folder / "truth.yaml").write_text(yaml.safe_dump(study))
-    netfit(program, "run", folder / "truth.yaml", "--results", folder, "--no-report")
-    tables = ["piece,n,aspl\n"] * count
-    for row in csv.DictReader(io.StringIO(netfit(program, "export", folder / "truth", "replicates"))):
-        curve, piece = divmod(int(row["replicate"]), PIECES)
-        tables[curve] += f"{piece},{row['n']},{row['aspl']}\n"
-    return tables
-
-
-def fit_all(program: Path, folder: Path, study: str, tables: list[str], *options: str) -> list[Path]:
-    """Fits each table with a shipped study's ranges. Returns the runs' folders."""
-    settings = yaml.safe_load((ROOT / "fitting" / study).read_text())
-    studies = []
-    for number, table in enumerate(tables):
-        (folder / f"{number}.csv").write_text(table)
-        settings.update(target={"file": f"{number}.csv"}, seed=number + 1)
-        studies.append(folder / f"fit-{number}.yaml")
-        studies[-1].write_text(yaml.safe_dump(settings))
-    for first in range(0, len(studies), 50):
-        batch = studies[first : first + 50]
-        netfit(program, "run", *batch, "--results", folder, "--no-report", *options)
-    return [path.with_suffix("") for path in studies]
-
-
-def print_coverage(case: str, truth: dict[str, float], runs: list[Path]) -> None:
-    fits = [yaml.safe_load((run / "fit.yaml").read_text()) for run in runs]
-    converged = [fit for fit in fits if fit["status"] == "converged"]
-    for name, value in truth.items():
-        intervals = [fit["intervals"][name] for fit in converged]
-        held = sum(low <= value <= high for low, high in intervals)
-        low, high = np.median(intervals, axis=0)
-        print(f"{case},{name},{value},{len(fits)},{len(converged)},{held},{low:.4g},{high:.4g}")
+def shipped(name: str, **fit: object) -> Study:
+    study: Study = yaml.safe_load((ROOT / "fitting" / name).read_text())
+    return {**study, "fit": fit}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--netfit", type=Path, default=ROOT / "build" / "netfit")
     parser.add_argument("--out", type=Path, default=Path("results/calibration"))
-    parser.add_argument("--histograms", type=int, default=200)
-    parser.add_argument("--curves", type=int, default=20)
+    parser.add_argument("--histograms", type=int, default=0, help="of live-dead, under three losses")
+    parser.add_argument("--curves", type=int, default=0, help="of 25 independent hybrid networks")
+    parser.add_argument("--texts", type=int, default=0, help="of pitman-yor, in 25 pieces")
     parser.add_argument("--largest-size", type=int, default=1000)
-    parser.add_argument("--effort", default="1", help="fit.effort for the curves")
+    parser.add_argument("--effort", type=float, default=1, help="fit.effort for curves and texts")
     parser.add_argument("--seed", type=int, default=2024)
     args = parser.parse_args()
+    args.out.mkdir(parents=True, exist_ok=True)
+    bench = Bench(args.netfit, args.out, np.random.RandomState(args.seed))
+    sizes = f"10:{args.largest_size}:5"
 
-    def folder(case: str) -> Path:
-        path: Path = args.out / case
-        path.mkdir(parents=True, exist_ok=True)
-        return path
-
-    print("case,parameter,truth,fits,converged,held,median_low,median_high")
-    if args.histograms:
-        tables = draw_histograms(args.histograms, args.seed)
-        for loss in ("poisson", "log"):
-            runs = fit_all(args.netfit, folder(loss), "hep-th.yaml", tables, f"--set=fit.loss={loss}")
-            print_coverage(loss, CITATION_TRUTH, runs)
-    if args.curves:
-        tables = draw_curves(args.netfit, folder("curve"), args.curves, args.seed, args.largest_size)
-        effort = f"--set=fit.effort={args.effort}"
-        runs = fit_all(args.netfit, folder("curve"), "ulysses.yaml", tables, effort)
-        print_coverage("curve", WORD_TRUTH, runs)
+    print("case,parameter,fits,converged,held,median_width_over_truth")
+    if truths := [bench.draw_truth(CITATION_TRUTHS) for _ in range(args.histograms)]:
+        tables = [bench.histogram(truth) for truth in truths]
+        bench.report("poisson", shipped("hep-th.yaml"), truths, tables)
+        bench.report("log", shipped("hep-th.yaml", loss="log"), truths, tables)
+        bench.report("sum-rule", shipped("hep-th.yaml", sum_rule=True), truths, tables)
+    if truths := [{"m": 2, **bench.draw_truth(CURVE_TRUTHS)} for _ in range(args.curves)]:
+        tables = [bench.curve(truth, sizes) for truth in truths]
+        bench.report("curve", shipped("ulysses.yaml", effort=args.effort), truths, tables)
+    if truths := [bench.draw_truth(TEXT_TRUTHS) for _ in range(args.texts)]:
+        # About five neighbouring pieces overlap at the largest size, as in a novel.
+        tables = [bench.text(truth, sizes, 15 * args.largest_size) for truth in truths]
+        target = {"observables": ["aspl", "edges", "clustering"]}
+        study = {"model": "pitman-yor", "parameters": TEXT_RANGES, "target": target}
+        bench.report("text", {**study, "fit": {"effort": args.effort}}, truths, tables)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 find_package(CLI11 REQUIRED)
 netfit_module(cli USES core graph models data problem study store engine evaluate results methods report runner
               LIBRARIES CLI11::CLI11)
-# CLI11 is slow to optimise, and the commands only hand their arguments on.
-target_compile_options(netfit_cli PRIVATE -O0)
+# CLI11 is slow to optimise. Not -O0: the linker would keep these copies of the standard library's
+# templates for the whole program.
+target_compile_options(netfit_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # For --version. Each module finds its own libraries, so their versions are read from there.
 set(built_with "${CMAKE_CXX_COMPILER_ID} C++ ${CMAKE_CXX_COMPILER_VERSION}")

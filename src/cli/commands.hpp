@@ -23,6 +23,7 @@ void add_resume(CLI::App& root);
 void add_plan(CLI::App& root);
 void add_status(CLI::App& root);
 void add_export(CLI::App& root);
+void add_predict(CLI::App& root);
 void add_measure(CLI::App& root);
 void add_eval(CLI::App& root);
 void add_grow(CLI::App& root);

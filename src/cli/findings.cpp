@@ -26,8 +26,10 @@ std::string parameter_lines(const FitResult& fit) {
   Lines lines;
   for (const auto& [name, value] : fit.parameters) {
     auto& line = lines.emplace_back(1, fmt::format("{} = {:.4g}", name, value));
-    for (const auto& [label, all] :
-         {std::pair("95%", &fit.intervals), {"bootstrap", &fit.bootstrap_intervals}}) {
+    for (const auto& [label, all] : {std::pair("95%", &fit.intervals),
+                                     {"profile", &fit.profile_intervals},
+                                     {"bootstrap", &fit.bootstrap_intervals}}) {
+      if (all->empty()) continue;
       const results::Interval* interval = find_named(*all, name);
       line.push_back(interval != nullptr
                          ? fmt::format("{}: {:.4g} to {:.4g}", label, interval->low, interval->high)
@@ -37,11 +39,41 @@ std::string parameter_lines(const FitResult& fit) {
   return aligned(lines);
 }
 
+/// A row for each target, and each warning once with the targets that it concerns.
+std::string targets_text(const FitResult& all) {
+  Lines lines{{"target"}};
+  results::Named<std::string> warnings;
+  for (const auto& [target, fit] : all.targets) {
+    auto& line = lines.emplace_back(1, target);
+    for (const auto& [name, value] : fit.parameters) {
+      if (results::find_named(all.parameters, name) != nullptr) continue;
+      if (lines[0].size() == line.size()) lines[0].push_back(name + " (95%)");
+      const results::Interval* interval = find_named(fit.intervals, name);
+      line.push_back(fmt::format("{:.4g}", value) +
+                     (interval != nullptr
+                          ? fmt::format(" ({:.4g} to {:.4g})", interval->low, interval->high)
+                          : ""));
+    }
+    line.push_back(fit.converged() ? errors_text(fit.errors) : fit.status);
+    for (const auto& warning : fit.warnings) {
+      const auto known =
+          std::ranges::find(warnings, warning, &decltype(warnings)::value_type::first);
+      known == warnings.end() ? void(warnings.emplace_back(warning, target))
+                              : void(known->second += ", " + target);
+    }
+  }
+  lines[0].emplace_back("rms error");
+  std::string text = aligned(lines);
+  for (const auto& [warning, targets] : warnings)
+    text += fmt::format("  Warning for {}: {}\n", targets, warning);
+  return text;
+}
+
 std::string result_text(const runner::Finding& /*finding*/, const FitResult& fit) {
   std::string text =
       fmt::format("{}: {} against {}\n  {}\n", fit.study, fit.model, fit.target, fit.verdict);
-  if (fit.parameters.empty()) return text;
-  text += parameter_lines(fit);
+  if (fit.parameters.empty() && fit.targets.empty()) return text;
+  text += parameter_lines(fit) + (fit.targets.empty() ? "" : targets_text(fit));
   text +=
       fmt::format("  sum of squares {:.6g} ({} loss, {} points), rms fractional error {}\n",
                   fit.sum_of_squares, fit.loss, fit.data_points, percent(fit.rms_fractional_error));
@@ -49,6 +81,9 @@ std::string result_text(const runner::Finding& /*finding*/, const FitResult& fit
     text += fmt::format("  rms residual {:.3g}, of which simulation noise {:.2g}\n", fit.rms,
                         fit.simulation_noise);
   }
+  if (fit.errors.size() > 1 && fit.loss != "poisson")
+    text += "  fitted, rms error: " + errors_text(fit.errors) + '\n';
+  if (!fit.held_out.empty()) text += "  held out, rms error: " + errors_text(fit.held_out) + '\n';
   if (!fit.unfitted.empty()) text += "  not fitted, rms error: " + errors_text(fit.unfitted) + '\n';
   for (const auto& warning : fit.warnings) text += "  Warning: " + warning + '\n';
   for (const auto& note : fit.notes) text += "  " + note + '\n';

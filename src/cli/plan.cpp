@@ -25,9 +25,11 @@ std::string readable_time(double seconds) {
   return fmt::format("{:.1f} h", seconds / hour);
 }
 
-void print_plan(const study::Study& study) {
-  const methods::Estimate estimate = methods::method_for(study)->estimate();
+methods::Estimate print_plan(const study::Study& study) {
+  methods::Estimate estimate = methods::method_for(study)->estimate();
   fmt::print("{}: a valid {} of {}\n", study.name, study.fit ? "fit" : "sweep", study.model->name);
+  if (study.targets.size() > 1)
+    fmt::print("  targets:   {}; the figures are their total\n", study.targets.size());
   if (estimate.points > 0) fmt::print("  points:    {:.0f}\n", estimate.points);
   fmt::print("  tasks:     {}{:.0f}\n", estimate.points > 0 ? "" : "about ", estimate.tasks);
   fmt::print("  core time: {}\n", readable_time(estimate.core_seconds));
@@ -35,6 +37,7 @@ void print_plan(const study::Study& study) {
              readable_bytes(estimate.master_bytes), readable_bytes(estimate.worker_bytes));
   fmt::print("  disk:      {}\n", readable_bytes(estimate.disk_bytes));
   for (const auto& note : estimate.notes) fmt::print("  note:      {}\n", note);
+  return estimate;
 }
 
 }  // namespace
@@ -46,7 +49,15 @@ void add_plan(CLI::App& root) {
                   "netfit plan sweeps/hybrid.yaml --set replicates=1000");
   studies->add_to(plan);
   set_action(plan, [studies] {
-    for (const auto& study : studies->load()) print_plan(study);
+    double seconds = 0, bytes = 0;
+    for (const auto& study : studies->load()) {
+      const methods::Estimate estimate = print_plan(study);
+      seconds += estimate.core_seconds;
+      bytes += estimate.disk_bytes;
+    }
+    if (studies->files.size() > 1)
+      fmt::print("total: {} of core time, {} of disk\n", readable_time(seconds),
+                 readable_bytes(bytes));
     return ExitStatus::done;
   });
 }

@@ -20,6 +20,7 @@ struct Range {
 struct Axis {
   std::optional<Range> range;
   Numbers values;
+  bool shared = false;  ///< one value for all targets, instead of one for each
 
   bool allows(double value) const;
 };

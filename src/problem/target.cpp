@@ -56,6 +56,11 @@ std::string Target::label() const {
   return settings.file.empty() ? "figures" : std::filesystem::path(settings.file).filename();
 }
 
+std::string Target::name() const {
+  const std::filesystem::path file = label();
+  return (file.extension() == ".gz" ? file.stem() : file).stem();
+}
+
 const Block& Target::block_of(std::size_t datum) const {
   return *std::ranges::upper_bound(blocks, datum, {}, &Block::end);
 }

@@ -23,6 +23,8 @@ class Target : public Blocks {
 
   /// The name of its file without the folder, or "figures".
   std::string label() const;
+  /// That without its extension.
+  std::string name() const;
   const Block& block_of(std::size_t datum) const;
   /// The values of the model's variable at which data are fitted; none if the data hold at any.
   Numbers fitted_places() const;

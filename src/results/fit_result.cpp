@@ -23,7 +23,9 @@ void each_key(auto& fit, const auto& key) {
   key("verdict", fit.verdict, plain);
   key("parameters", fit.parameters, plain);
   key("intervals", fit.intervals, plain);
+  key("profile_intervals", fit.profile_intervals, optional);
   key("bootstrap_intervals", fit.bootstrap_intervals, optional);
+  key("standard_errors", fit.standard_errors, optional);
   key("correlations", fit.correlations, plain);
   key("on_bound", fit.on_bound, bare);
   key("undetermined", fit.undetermined, bare);
@@ -38,12 +40,18 @@ void each_key(auto& fit, const auto& key) {
   key("aic", fit.aic, optional);
   key("bic", fit.bic, optional);
   key("expected_sum_of_squares", fit.expected_sum_of_squares, plain);
+  key("misfit_chance", fit.misfit_chance, optional);
+  key("starts", fit.starts, optional);
+  key("starts_at_best", fit.starts_at_best, optional);
+  key("errors", fit.errors, optional);
+  key("held_out", fit.held_out, optional);
   key("unfitted", fit.unfitted, plain);
   key("warnings", fit.warnings, plain);
   key("notes", fit.notes, plain);
   key("target", fit.target, plain);
   key("target_id", fit.target_id, plain);
   key("comparison_id", fit.comparison_id, plain);
+  key("targets", fit.targets, optional);
 }
 
 struct FitWriter {
@@ -88,6 +96,11 @@ struct FitWriter {
       put(name, bare);
       put(value, style);
     }
+    out << YAML::EndMap;
+  }
+  void put(const FitResult& fit, Style /*style*/) {
+    out << YAML::BeginMap;
+    put_keys(fit);
     out << YAML::EndMap;
   }
   void put_keys(const FitResult& fit) {

@@ -25,17 +25,23 @@ struct Correlation {
 struct FitResult {
   std::string study, model, status, verdict;
   Named<double> parameters;
-  Named<Interval> intervals, bootstrap_intervals;
+  Named<Interval> intervals, profile_intervals, bootstrap_intervals;
+  Named<double> standard_errors;
   std::vector<Correlation> correlations;
   Texts on_bound, undetermined;
   std::string loss;
   double sum_of_squares = not_a_number, rms = not_a_number, rms_fractional_error = not_a_number;
   double simulation_noise = not_a_number, expected_sum_of_squares = not_a_number;
+  double misfit_chance = not_a_number, starts = not_a_number, starts_at_best = not_a_number;
   double data_points = not_a_number, free_parameters = not_a_number, papers = not_a_number;
   double aic = not_a_number, bic = not_a_number;
-  Named<double> unfitted;
+  /// The rms fractional error of each quantity.
+  Named<double> errors, held_out, unfitted;
   Texts warnings, notes;
   std::string target, target_id, comparison_id;
+  /// Where there are several, each one's own result. The rest then holds the totals, and the
+  /// parameters that are the same for all.
+  std::vector<std::pair<std::string, FitResult>> targets;
 
   bool converged() const { return status == "converged"; }
   /// The rms error as a fraction of the data, whatever the loss.

@@ -36,9 +36,10 @@ std::map<std::string, std::string> attributes_of(const study::Study& study) {
       {"study", study::to_manifest(study).study},
       {"parameters", fmt::format("{}", fmt::join(study.model->parameter_names(), ","))},
       {"build", build_id()}};
-  for (const problem::Target& target : study.targets) {
-    attributes["target"] = target.label();
-    attributes["target_id"] = study::target_id(target.settings.contents);
+  if (!study.model->over.empty()) attributes["over"] = study.model->over;
+  if (!study.targets.empty()) {
+    attributes["target"] = study::targets_label(study);
+    attributes["target_id"] = study::targets_id(study);
   }
   return attributes;
 }

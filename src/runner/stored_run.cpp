@@ -46,8 +46,15 @@ Numbers point_of_sweep(const study::Study& study, const Settings& settings) {
 }
 
 Numbers point_of_fit(const std::filesystem::path& file) {
+  const results::FitResult fit = results::read_fit_file(file);
+  if (!fit.targets.empty()) {
+    throw InputError(
+        "that fit has a point for each target; in place of --from, give the model and one point "
+        "of " +
+        file.string());
+  }
   Numbers values;
-  for (const auto& named : results::read_fit_file(file).parameters) values.push_back(named.second);
+  for (const auto& named : fit.parameters) values.push_back(named.second);
   if (values.empty()) throw InputError("that fit found no point; see " + file.string());
   return values;
 }

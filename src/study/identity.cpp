@@ -108,6 +108,17 @@ std::string target_id(const data::Target& target) {
   return fmt::format("{:016x}", hash);
 }
 
+std::string targets_label(const Study& study) {
+  const std::size_t count = study.targets.size();
+  return count == 1 ? study.targets[0].label() : fmt::format("{} targets", count);
+}
+
+std::string targets_id(const Study& study) {
+  std::string ids;
+  for (const auto& target : study.targets) ids += target_id(target.settings.contents);
+  return study.targets.size() == 1 ? ids : fmt::format("{:016x}", hash_bytes(ids));
+}
+
 std::vector<std::string> conflicts(const Study& stored, const Study& wanted) {
   std::vector<std::string> found;
   const auto compare = [&](std::string_view what, const auto& was, const auto& is) {
@@ -117,10 +128,15 @@ std::vector<std::string> conflicts(const Study& stored, const Study& wanted) {
   compare("kind", kind(stored), kind(wanted));
   compare("model", stored.model->identity(), wanted.model->identity());
   compare("seed", stored.seed, wanted.seed);
-  if (!stored.targets.empty() && !wanted.targets.empty()) {
-    for (auto& difference : target_differences(stored.targets[0].settings.contents,
-                                               wanted.targets[0].settings.contents)) {
-      found.push_back(std::move(difference));
+  // A target may join or leave a study of several, but none may change.
+  const bool alone = stored.targets.size() == 1 && wanted.targets.size() == 1;
+  for (const problem::Target& was : stored.targets) {
+    const auto is = alone ? wanted.targets.begin()
+                          : std::ranges::find(wanted.targets, was.name(), &problem::Target::name);
+    if (is == wanted.targets.end()) continue;
+    for (const auto& difference :
+         target_differences(was.settings.contents, is->settings.contents)) {
+      found.push_back(alone ? difference : was.name() + ", " + difference);
     }
   }
   return found;

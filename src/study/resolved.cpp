@@ -33,10 +33,12 @@ std::string flow_map(const Lines& members) {
 
 std::string written_axis(const Axis& axis) {
   if (axis.values.size() == 1) return written(axis.values.front());
-  if (!axis.range) return flow_list(axis.values);
+  if (!axis.range && !axis.shared) return flow_list(axis.values);
   Lines range;
-  put(range, "from", axis.range->from);
-  put(range, "to", axis.range->to);
+  put(range, "from", axis.range ? axis.range->from : axis.values.front());
+  put(range, "to", axis.range ? axis.range->to : axis.values.back());
+  if (axis.shared) put(range, "shared", true);
+  if (!axis.range) return flow_map(range);
   if (axis.range->points > 0) put(range, "points", axis.range->points);
   if (axis.range->log) put(range, "scale", "log");
   return flow_map(range);
@@ -118,12 +120,16 @@ store::Manifest to_manifest(const Study& study) {
     put(lines, "  " + study.model->parameters[i].name, written_axis(study.axes[i]));
   }
   if (!study.fit) put(lines, "sweep", written_sweep(study.sweep));
-  if (study.model->has_sizes()) put(lines, "sizes", flow_list(study.at));
+  if (study.model->has_sizes() && !study.at.empty()) put(lines, "sizes", flow_list(study.at));
   if (!study.replicates.empty()) put(lines, "replicates", flow_list(study.replicates));
   Lines observe;
   for (const models::Output* output : study.observe) observe.push_back(output->name);
   if (!observe.empty()) put(lines, "observe", flow_list(observe));
-  if (!study.targets.empty()) put(lines, "target", written_target(study.targets[0].settings));
+  if (study.targets.size() > 1) lines.emplace_back("target:");
+  for (const problem::Target& target : study.targets) {
+    lines.push_back((study.targets.size() > 1 ? "  - " : "target: ") +
+                    written_target(target.settings));
+  }
   if (study.fit) put(lines, "fit", written_fit(*study.fit, *study.model));
   put(lines, "seed", study.seed);
   put(lines, "max_edges", study.max_edges);

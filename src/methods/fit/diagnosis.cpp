@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
+#include "methods/optimize/multistart.hpp"
 
 namespace netfit::methods {
 namespace {
@@ -12,25 +12,32 @@ constexpr double improbable = 1e-3;
 /// An unfitted quantity that is off by more than this factor gets a warning.
 constexpr double far_off = 1.5;
 
-std::string verdict_of(const Objective& objective, const Outcome& outcome) {
-  switch (outcome.search.status) {
-    case Status::converged: {
-      const problem::Target& target = objective.target;
-      const Evaluation& best = outcome.search.verdict;
-      const double rms = target.settings.weighted ? fractional_error(target, best)
-                                                  : target.score(best.predicted).rms;
-      const std::string quality =
-          target.loss == problem::Loss::poisson
-              ? fmt::format("a deviance of {:.6g} over {} bins", best.loss, target.fitted.size())
-              : fmt::format("an rms error of {:.2f}%", 100 * rms);
-      return fmt::format("The fit converged, with {}{}.", quality,
+std::string quality_of(const problem::Target& target, const Evaluation& best) {
+  if (target.loss == problem::Loss::poisson) {
+    return fmt::format("a deviance of {:.6g} over {} bins", best.loss, target.fitted.size());
+  }
+  if (target.loss == problem::Loss::squares) {
+    return fmt::format("a sum of squares of {:.6g} over {} rows", best.loss, target.fitted.size());
+  }
+  const bool weighted =
+      std::ranges::any_of(target.data, [](const auto& datum) { return datum.weight != 1; });
+  return fmt::format(
+      "an rms error of {:.2f}%",
+      100 * (weighted ? fractional_error(target, best) : target.score(best.predicted).rms));
+}
+
+std::string verdict_of(const Objective& objective, const Outcome& outcome,
+                       const std::string& failure) {
+  switch (outcome.status) {
+    case Status::converged:
+      return fmt::format("The fit converged, with {}{}.",
+                         quality_of(objective.target, outcome.verdict),
                          objective.model.random ? " on fresh seeds" : "");
-    }
     case Status::budget_spent:
       return "The fit did not converge: it spent its budget. Raise fit.budget and run it again; "
              "stored evaluations are reused.";
     case Status::stalled:
-      if (const std::string& obstacle = outcome.search.winner().obstacle; !obstacle.empty()) {
+      if (const std::string& obstacle = outcome.obstacle; !obstacle.empty()) {
         return "The fit did not converge: the loss still falls towards points that cannot be "
                "evaluated (" +
                obstacle + ").";
@@ -41,33 +48,21 @@ std::string verdict_of(const Objective& objective, const Outcome& outcome) {
       return fmt::format(
           "The fit found no point that can be evaluated: at {}, {}. Change the "
           "ranges, or the part of the target that is fitted.",
-          objective.model.describe(outcome.search.verdict.values), outcome.search.verdict.problem);
+          objective.model.describe(outcome.verdict.values), outcome.verdict.problem);
     case Status::tasks_failed:
       return fmt::format(
           "The fit did not converge, since tasks failed ({}). Run it again to "
           "retry them.",
-          outcome.failure);
+          failure);
     case Status::unfinished:
       break;
   }
   return "The fit is unfinished; this is its best point so far.";
 }
 
-/// How near to a bound, in the unit cube, a parameter cannot be told from it.
-double bound_tolerance(const Objective& objective, const Start& winner, std::size_t parameter) {
-  if (!objective.model.random) return 1e-9;
-  const auto& free = objective.space.free();
-  const Index i = std::find(free.begin(), free.end(), parameter) - free.begin();
-  const Matrix& covariance = winner.simulation_covariance;
-  return std::clamp(i < covariance.rows() ? std::sqrt(covariance(i, i)) : 0, 0.002, 0.02);
-}
-
-void check_bounds(const Objective& objective, const Search& search, Diagnosis& diagnosis) {
-  for (std::size_t i = 0; i < search.verdict.values.size(); ++i) {
-    const Role role = objective.space.role(i);
-    if (role != Role::free && role != Role::derived) continue;
-    const double coordinate = objective.space.coordinate(i, search.verdict.values[i]);
-    const double tolerance = bound_tolerance(objective, search.winner(), i);
+void check_bounds(const Objective& objective, const Outcome& outcome, Diagnosis& diagnosis) {
+  for (const auto& [i, tolerance] : outcome.uncertainty->resolutions) {
+    const double coordinate = objective.space.coordinate(i, outcome.verdict.values[i]);
     if (coordinate > tolerance && coordinate < 1 - tolerance) continue;
     diagnosis.on_bound.push_back(i);
     const bool lower = coordinate < 0.5;
@@ -79,33 +74,46 @@ void check_bounds(const Objective& objective, const Search& search, Diagnosis& d
   }
 }
 
-/// Whether a start of the winner's combination came to rest at another optimum.
-bool disagrees(const Objective& objective, const Start& start, const Start& winner) {
-  const double apart = (start.position - winner.position).norm();
-  if (!objective.model.random) {
-    return start.status == Status::converged &&
-           (apart > 0.01 || start.best.loss > winner.best.loss * (1 + 1e-4) + 1e-12);
+void count_starts(const Objective& objective, const Outcome& outcome, Diagnosis& diagnosis) {
+  if (objective.model.random || objective.space.dimensions() == 0 ||
+      outcome.search.candidates.empty())
+    return;
+  const Start& winner = outcome.search.candidates[0].start;
+  for (const Start& start : outcome.search.starts) {
+    if (start.combination != winner.combination) continue;
+    ++diagnosis.starts;
+    if (reaches(start.best.loss, winner.best.loss)) ++diagnosis.starts_at_best;
   }
-  return start.finalist && start.status != Status::budget_spent && apart > 0.15;
+  diagnosis.notes.push_back(fmt::format("{} of {} starts reached the best loss.",
+                                        diagnosis.starts_at_best, diagnosis.starts));
+  if (diagnosis.starts_at_best > 1 || diagnosis.starts == 1) return;
+  diagnosis.warnings.emplace_back(
+      "Only one start reached the best loss, so a better optimum may have been missed. Narrow the "
+      "ranges, or try another seed.");
 }
 
-void check_starts(const Objective& objective, const Search& search, Diagnosis& diagnosis) {
-  std::size_t count = 0;
-  std::size_t others = 0;
-  const Start* next = nullptr;
-  for (const Start& start : search.starts) {
-    if (start.combination != search.winner().combination || start.best.failed()) continue;
-    ++count;
-    if (!disagrees(objective, start, search.winner())) continue;
-    ++others;
-    if (next == nullptr || start.best.loss < next->best.loss) next = &start;
+/// Says which interval to quote wherever two differ.
+void check_methods(const Objective& objective, const Uncertainty& uncertainty,
+                   Diagnosis& diagnosis) {
+  Texts linear, resampled;
+  for (const auto& entry : uncertainty.profile_intervals)
+    linear.push_back(objective.model.parameters[entry.first].name);
+  for (const auto& [i, interval] : uncertainty.bootstrap_intervals) {
+    if (differ(uncertainty.intervals.at(i), interval))
+      resampled.push_back(objective.model.parameters[i].name);
   }
-  if (next == nullptr) return;
-  diagnosis.warnings.push_back(
-      fmt::format("The starts disagree: {} of {} ended elsewhere, at best with a loss of {:.6g} "
-                  "against {:.6g}. "
-                  "See the table `starts`.",
-                  others, count, next->best.loss, search.winner().best.loss));
+  if (!linear.empty()) {
+    diagnosis.warnings.push_back(fmt::format(
+        "For {}, quote the profile interval: the usual one of least squares takes the model to be "
+        "linear across it, and here it is not.",
+        fmt::join(linear, ", ")));
+  }
+  if (resampled.empty()) return;
+  diagnosis.warnings.push_back(fmt::format(
+      "For {} the bootstrap differs. Quote the profile's 95% interval: it tests each value by the "
+      "noise that the estimate would have there, while the bootstrap knows only the noise at the "
+      "best point, and only its listed values.",
+      fmt::join(resampled, ", ")));
 }
 
 std::string listed_values(const Objective& objective, const Numbers& values) {
@@ -133,11 +141,12 @@ void check_list_ends(const Objective& objective, const Outcome& outcome, Diagnos
 }
 
 void check_combinations(const Objective& objective, const Search& search, Diagnosis& diagnosis) {
-  const auto cut_short = std::ranges::count_if(search.ranking, [&](std::size_t i) {
-    const Status status = search.starts[i].status;
-    return status == Status::budget_spent || status == Status::stalled;
-  });
-  const std::size_t unexplored = objective.space.combinations() - search.ranking.size() + cut_short;
+  std::vector<bool> explored(objective.space.combinations());
+  for (const Start& start : search.starts)
+    explored[start.combination] = explored[start.combination] || !start.best.failed();
+  for (const Candidate& candidate : search.candidates)
+    explored[candidate.start.combination] = candidate.start.status == Status::converged;
+  const auto unexplored = explored.size() == 1 ? 0 : std::ranges::count(explored, false);
   if (unexplored == 0) return;
   diagnosis.warnings.push_back(fmt::format(
       "{} of the {} combinations of listed values could not be searched to the end, so they are "
@@ -147,15 +156,20 @@ void check_combinations(const Objective& objective, const Search& search, Diagno
 
 void check_uncertainty(const Objective& objective, const Outcome& outcome, Diagnosis& diagnosis) {
   const Uncertainty& uncertainty = *outcome.uncertainty;
-  if (!uncertainty.spread) {
-    diagnosis.warnings.emplace_back(
-        "There are no intervals: too few points near the best one were evaluated.");
-    return;
+  std::ranges::copy(uncertainty.sources, std::back_inserter(diagnosis.notes));
+  if (uncertainty.unsteadiness > 2 * steady_error(objective.settings)) {
+    diagnosis.warnings.push_back(
+        std::isinf(uncertainty.unsteadiness)
+            ? "The intervals reach beyond the region that could be simulated, and may be too "
+              "narrow. Narrow the ranges, or fix a parameter."
+            : fmt::format("Simulation noise leaves the widths of the intervals uncertain by "
+                          "{:.0f}%. Raise fit.effort.",
+                          100 * uncertainty.unsteadiness));
   }
-  std::ranges::copy(uncertainty.noise.sources, std::back_inserter(diagnosis.notes));
-  if (objective.settings.sum_rule) {
-    diagnosis.warnings.emplace_back(
-        "The sum rule takes the target's mean as exact, so the intervals leave out its noise.");
+  for (const Numbers& values : uncertainty.other_optima) {
+    diagnosis.warnings.push_back(
+        fmt::format("Another optimum fits about as well, at {}. See the table `starts`.",
+                    objective.model.describe(values)));
   }
   for (const std::size_t i : uncertainty.undetermined) {
     diagnosis.warnings.push_back(
@@ -164,9 +178,8 @@ void check_uncertainty(const Objective& objective, const Outcome& outcome, Diagn
   }
   std::vector<std::string> rivals;
   rivals.reserve(uncertainty.rivals.size());
-  for (const std::size_t index : uncertainty.rivals) {
-    rivals.push_back(listed_values(objective, outcome.search.starts[index].best.values));
-  }
+  for (const Numbers& values : uncertainty.rivals)
+    rivals.push_back(listed_values(objective, values));
   if (!rivals.empty()) {
     diagnosis.warnings.push_back(
         fmt::format("The data do not rule out {}; the intervals span those fits too.",
@@ -176,7 +189,7 @@ void check_uncertainty(const Objective& objective, const Outcome& outcome, Diagn
     diagnosis.warnings.push_back(fmt::format(
         "The misfit is far beyond the noise (a loss of {:.4g} where noise would leave {:.3g}): the "
         "model does not describe the data fully, and the intervals hold only within the model.",
-        outcome.search.verdict.loss, uncertainty.misfit.expected_loss));
+        outcome.verdict.loss, uncertainty.misfit.expected_loss));
   }
 }
 
@@ -192,29 +205,39 @@ void check_failures(const Outcome& outcome, Diagnosis& diagnosis) {
         "The search passed over points that were undefined or beyond the edge budget: {} in all.",
         failed));
   }
-  if (const auto lost = failures(outcome.resampling.bootstrap); lost > 0) {
+  if (const auto lost = failures(outcome.uncertainty->bootstrap); lost > 0) {
     diagnosis.warnings.push_back(
         fmt::format("{} bootstrap fits did not converge and are left out.", lost));
   }
 }
 
-void check_unfitted(const Objective& objective, const Evaluation& best, Diagnosis& diagnosis) {
+void add_errors(const Objective& objective, const Evaluation& best, Diagnosis& diagnosis) {
   const auto& data = objective.target.data;
   for (const problem::Block& block : objective.target.blocks) {
-    Tally squares;
-    bool fitted = false;
+    Tally fitted, held_out, others;
     std::size_t last = block.first;
-    for (std::size_t end = block.first; end < block.end; ++end) {
-      fitted |= data[end].fitted && data[end].to > 0;
-      const double error = best.predicted[end] / data[end].observed - 1;
-      if (data[end].fitted || !std::isfinite(error)) continue;
-      squares.add(error * error);
-      last = end;
+    for (std::size_t i = block.first; i < block.end; ++i) {
+      const double error = best.predicted[i] / data[i].observed - 1;
+      if (!std::isfinite(error)) continue;
+      (data[i].fitted                     ? fitted
+       : is_held_out(objective.target, i) ? held_out
+                                          : others)
+          .add(error * error);
+      if (!data[i].fitted && (std::isnan(data[i].at) || data[i].at <= objective.probe.at.back()))
+        last = i;
     }
-    if (fitted || squares.count == 0) continue;
-    diagnosis.unfitted.emplace_back(block.quantity, std::sqrt(squares.mean()));
+    if (held_out.count > 0)
+      diagnosis.held_out.emplace_back(block.quantity, std::sqrt(held_out.mean()));
+    // Of all papers only the uncited may be fitted, as one of the dead.
+    if (fitted.count > 1 || (fitted.count == 1 && others.count == 0)) {
+      diagnosis.errors.emplace_back(block.quantity, std::sqrt(fitted.mean()));
+      continue;
+    }
+    if (others.count == 0) continue;
+    diagnosis.unfitted.emplace_back(block.quantity, std::sqrt(others.mean()));
     const double ratio = best.predicted[last] / data[last].observed;
-    if (objective.is_curve() && (ratio > far_off || ratio < 1 / far_off)) {
+    if (objective.is_curve() && data[last].from == data[last].at &&
+        (ratio > far_off || ratio < 1 / far_off)) {
       diagnosis.warnings.push_back(fmt::format(
           "At N = {} the model's {}, which was not fitted, is {:.2g} times the target's.",
           data[last].from, block.quantity == "edges" ? "edge count" : block.quantity, ratio));
@@ -252,17 +275,24 @@ double fractional_error(const problem::Target& target, const Evaluation& best) {
   return std::sqrt(squares.mean());
 }
 
-Diagnosis diagnose(const Objective& objective, const Outcome& outcome) {
-  Diagnosis diagnosis{.verdict = verdict_of(objective, outcome), .notes = objective.target.notes};
-  if (!outcome.uncertainty) return diagnosis;
-  check_bounds(objective, outcome.search, diagnosis);
+Diagnosis diagnose(const Objective& objective, const Outcome& outcome, const std::string& failure) {
+  Diagnosis diagnosis{.verdict = verdict_of(objective, outcome, failure),
+                      .notes = objective.target.notes};
+  if (!outcome.uncertainty) {
+    if (outcome.status != Status::converged) return diagnosis;
+    diagnosis.warnings.emplace_back(
+        "There are no intervals: too few points near the best one have a result.");
+    return diagnosis;
+  }
+  check_bounds(objective, outcome, diagnosis);
   check_list_ends(objective, outcome, diagnosis);
-  check_starts(objective, outcome.search, diagnosis);
+  count_starts(objective, outcome, diagnosis);
   check_combinations(objective, outcome.search, diagnosis);
   check_uncertainty(objective, outcome, diagnosis);
+  check_methods(objective, *outcome.uncertainty, diagnosis);
   check_failures(outcome, diagnosis);
-  check_unfitted(objective, outcome.search.verdict, diagnosis);
-  check_connection(objective, outcome.search.verdict, diagnosis);
+  add_errors(objective, outcome.verdict, diagnosis);
+  check_connection(objective, outcome.verdict, diagnosis);
   return diagnosis;
 }
 

@@ -14,11 +14,15 @@ struct Diagnosis {
   /// How the result was obtained.
   std::vector<std::string> notes;
   std::vector<std::size_t> on_bound;
-  /// The rms fractional error of each quantity that was not fitted.
-  results::Named<double> unfitted;
+  /// The rms fractional error of each quantity: where it was fitted, where it was held out, and if
+  /// it was not fitted at all.
+  results::Named<double> errors, held_out, unfitted;
+  /// Of the best combination of listed values.
+  std::size_t starts = 0, starts_at_best = 0;
 };
 
-Diagnosis diagnose(const Objective& objective, const Outcome& outcome);
+/// `failure` is the first message of a task that failed.
+Diagnosis diagnose(const Objective& objective, const Outcome& outcome, const std::string& failure);
 
 /// The rms of model / observed - 1 over the fitted data that are not zero; NaN without a point.
 double fractional_error(const problem::Target& target, const Evaluation& best);

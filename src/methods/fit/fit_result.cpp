@@ -36,8 +36,8 @@ void add_quality(const Objective& objective, const Evaluation& best, results::Fi
     if (role == Role::free || role == Role::listed) ++fit.free_parameters;
   }
   if (target.papers > 0) fit.papers = target.papers;
-  if (best.failed() || best.predicted.empty()) return;
-  fit.sum_of_squares = target.score(best.predicted).loss;
+  if (best.failed()) return;
+  fit.sum_of_squares = best.loss;
   fit.rms = std::sqrt(fit.sum_of_squares / fit.data_points);
   fit.rms_fractional_error = fractional_error(target, best);
   if (objective.model.random) fit.simulation_noise = std::sqrt(best.noise / fit.data_points);
@@ -52,11 +52,13 @@ void add_quality(const Objective& objective, const Evaluation& best, results::Fi
 results::FitResult fit_result(const Objective& objective, const Outcome& outcome,
                               const Diagnosis& diagnosis) {
   const Texts names = objective.model.parameter_names();
-  const Evaluation& best = outcome.search.verdict;
+  const Evaluation& best = outcome.verdict;
   results::FitResult fit{.study = objective.study.name,
                          .model = objective.model.name,
-                         .status = std::string(name_of(outcome.search.status)),
+                         .status = std::string(name_of(outcome.status)),
                          .verdict = diagnosis.verdict,
+                         .errors = diagnosis.errors,
+                         .held_out = diagnosis.held_out,
                          .unfitted = diagnosis.unfitted,
                          .warnings = diagnosis.warnings,
                          .notes = diagnosis.notes,
@@ -68,11 +70,15 @@ results::FitResult fit_result(const Objective& objective, const Outcome& outcome
   add_quality(objective, best, fit);
   if (!outcome.uncertainty) return fit;
   const Uncertainty& uncertainty = *outcome.uncertainty;
-  for (const auto& [i, interval] : uncertainty.intervals)
-    fit.intervals.emplace_back(names[i], interval);
-  for (const auto& [i, interval] : outcome.resampling.bootstrap_intervals) {
-    fit.bootstrap_intervals.emplace_back(names[i], interval);
-  }
+  const auto by_name = [&]<class Value>(const std::map<std::size_t, Value>& all) {
+    results::Named<Value> named;
+    for (const auto& [i, value] : all) named.emplace_back(names[i], value);
+    return named;
+  };
+  fit.intervals = by_name(uncertainty.intervals);
+  fit.profile_intervals = by_name(uncertainty.profile_intervals);
+  fit.bootstrap_intervals = by_name(uncertainty.bootstrap_intervals);
+  fit.standard_errors = by_name(uncertainty.standard_errors);
   const auto& correlated = uncertainty.correlated;
   for (Index i = 0; i < std::ssize(correlated); ++i) {
     for (Index j = i + 1; j < std::ssize(correlated); ++j) {
@@ -82,6 +88,11 @@ results::FitResult fit_result(const Objective& objective, const Outcome& outcome
   }
   for (const std::size_t i : diagnosis.on_bound) fit.on_bound.push_back(names[i]);
   for (const std::size_t i : uncertainty.undetermined) fit.undetermined.push_back(names[i]);
+  if (diagnosis.starts > 0) {
+    fit.starts = static_cast<double>(diagnosis.starts);
+    fit.starts_at_best = static_cast<double>(diagnosis.starts_at_best);
+  }
+  fit.misfit_chance = uncertainty.misfit.chance;
   fit.expected_sum_of_squares = uncertainty.misfit.expected_loss;
   return fit;
 }

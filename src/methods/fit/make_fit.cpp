@@ -1,48 +1,32 @@
 #include "methods/fit/make_fit.hpp"
 
 #include "methods/fit/output.hpp"
-#include "methods/optimize/polish.hpp"
+#include "methods/optimize/multistart.hpp"
 
 namespace netfit::methods {
 namespace {
 
 class Fit : public Method {
  public:
-  explicit Fit(const study::Study& study) : objective_(study, study.targets.front()) {}
+  explicit Fit(const study::Study& study) : outcomes_(study) {}
 
-  void run(evaluate::Evaluator& evaluator) override {
-    const Predictor predictor{objective_, evaluator};
-    Search& search = outcome_.search;
-    try {
-      run_search(predictor, search);
-      // Intervals about a point that is no optimum would mean nothing.
-      if (search.status == Status::converged) {
-        evaluator.executor.announce("estimating intervals");
-        outcome_.uncertainty = assess(predictor, search);
-        outcome_.resampling = resample(predictor, search, *outcome_.uncertainty);
-      }
-    } catch (const evaluate::Stopped&) {
-      search.status = Status::unfinished;
-      for (const Start& start : search.starts) {
-        if (!search.verdict.detailed && start.best.loss < search.verdict.loss)
-          search.verdict = start.best;
-      }
-      throw;
+  void run(evaluate::Evaluator& evaluator) override { find_outcomes(evaluator, outcomes_); }
+  Results results(const store::Store& /*store*/) override { return results_of(outcomes_); }
+  Estimate estimate() const override { return estimate_fit(outcomes_); }
+
+  evaluate::Routines routines() const override {
+    evaluate::Routines all;
+    std::vector<const Objective*> together;
+    for (const Objective& objective : outcomes_.objectives) {
+      together.push_back(&objective.relaxed());
+      all.insert(all.end(), {descent_routine(objective), bootstrap_routine({together.back()})});
     }
-    // A failed task may have hidden the best point.
-    outcome_.failure = evaluator.failure();
-    if (!outcome_.failure.empty()) search.status = Status::tasks_failed;
+    all.push_back(bootstrap_routine(together));
+    return all;
   }
-
-  Results results(const store::Store& /*store*/) override {
-    return results_of(objective_, outcome_);
-  }
-  evaluate::Routines routines() const override { return {polishing_routine(objective_)}; }
-  Estimate estimate() const override { return estimate_fit(objective_); }
 
  private:
-  Objective objective_;
-  Outcome outcome_;
+  Outcomes outcomes_;
 };
 
 }  // namespace

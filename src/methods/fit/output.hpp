@@ -7,9 +7,18 @@ namespace netfit::methods {
 
 results::FitResult fit_result(const Objective& objective, const Outcome& outcome,
                               const Diagnosis& diagnosis);
-/// That, and the tables.
-Results results_of(const Objective& objective, const Outcome& outcome);
+/// The tables of one target, some of them empty.
+results::Named<Table> tables_of(const Objective& objective, const Outcome& outcome,
+                                const results::FitResult& fit);
 
-Estimate estimate_fit(const Objective& objective);
+/// For each pair of targets and each parameter of their own, the difference with its interval.
+Table differences_table(const Outcomes& outcomes);
+/// For each parameter, whether one value would do for all targets, judged by their separate fits.
+Table sharing_table(const Outcomes& outcomes);
+
+/// Of all the targets.
+Results results_of(const Outcomes& outcomes);
+
+Estimate estimate_fit(const Outcomes& outcomes);
 
 }  // namespace netfit::methods

@@ -15,7 +15,7 @@ void add_loss(double loss, Table& table) {
 }
 
 Table summary_table(const Objective& objective, const Outcome& outcome) {
-  Evaluation best = outcome.search.verdict;
+  Evaluation best = outcome.verdict;
   if (best.failed()) {
     best.cells.clear();
     best.values = objective.space.values(0, Vector::Zero(objective.space.dimensions()));
@@ -33,19 +33,14 @@ Table summary_table(const Objective& objective, const Outcome& outcome) {
           : problem::Score{
                 best.loss,
                 std::sqrt(best.loss / static_cast<double>(objective.target.fitted.size()))};
-  const Status status = outcome.search.status;
+  const Status status = outcome.status;
   Table table;
   const TableSink sink = collect_into(table);
   RowWriter row(summary_columns(objective.study, numbers), sink);
-  // Until the verdict is in, only the fitted outputs are known.
-  const models::Probe& measured = best.detailed ? probe : objective.probe;
   for (std::size_t place = 0; place < probe.places(); ++place) {
-    std::vector<Tally> cells;
-    for (const models::Output* output : numbers) {
-      const std::size_t cell = place * measured.width() + measured.offset(output);
-      cells.push_back(measured.has(output) && cell < best.cells.size() ? best.cells[cell]
-                                                                       : Tally{});
-    }
+    std::vector<Tally> cells(numbers.size());
+    for (std::size_t i = 0; i < cells.size() && !best.cells.empty(); ++i)
+      cells[i] = best.cells[place * probe.width() + probe.offset(numbers[i])];
     row.add(best.values);
     if (!probe.at.empty()) row.add(probe.at[place]);
     if (gives_one_row(objective.model)) {
@@ -75,33 +70,31 @@ Table residuals_table(const Objective& objective, const Evaluation& best) {
     table.add_number("model", predicted);
     table.add_number("model_error", known ? best.error[i] : not_a_number);
     table.add_number("residual", std::isfinite(residual) ? residual : not_a_number);
+    table.add_number("at", datum.at);
+    table.add_count("held_out", is_held_out(objective.target, i) ? 1 : 0);
   }
   return table;
 }
 
 Table parameters_table(const Objective& objective, const Outcome& outcome,
-                       const Diagnosis& diagnosis) {
+                       const results::FitResult& fit) {
   constexpr const char* roles[] = {"free", "listed", "fixed", "derived"};
   Table table;
-  if (outcome.search.verdict.failed()) return table;
-  for (std::size_t i = 0; i < objective.model.parameters.size(); ++i) {
-    const auto among = [i](const auto& list) {
-      return std::count(list.begin(), list.end(), i) > 0;
-    };
-    Interval interval{not_a_number, not_a_number};
-    std::string note = among(diagnosis.on_bound) ? "on its bound" : "";
-    if (const auto& uncertainty = outcome.uncertainty) {
-      if (uncertainty->intervals.contains(i)) interval = uncertainty->intervals.at(i);
-      if (among(uncertainty->undetermined)) {
-        note += note.empty() ? "not determined" : " and not determined";
-      }
-    }
-    table.add_text("name", objective.model.parameters[i].name);
+  for (std::size_t i = 0; i < fit.parameters.size(); ++i) {
+    const std::string& name = fit.parameters[i].first;
+    const Interval* known = find_named(fit.intervals, name);
+    const Interval interval = known != nullptr ? *known : Interval{};
+    std::string note = std::ranges::count(fit.on_bound, name) > 0 ? "on its bound" : "";
+    if (std::ranges::count(fit.undetermined, name) > 0)
+      note += note.empty() ? "not determined" : " and not determined";
+    table.add_text("name", name);
     table.add_text("role", roles[static_cast<int>(objective.space.role(i))]);
-    table.add_number("value", outcome.search.verdict.values[i]);
+    table.add_number("value", outcome.verdict.values[i]);
     table.add_number("low", interval.low);
     table.add_number("high", interval.high);
     table.add_text("note", note);
+    const double* error = results::find_named(fit.standard_errors, name);
+    table.add_number("standard_error", error != nullptr ? *error : not_a_number);
   }
   return table;
 }
@@ -116,18 +109,19 @@ Table correlations_table(const results::FitResult& fit) {
   return table;
 }
 
-Table starts_table(const Objective& objective, const Search& search) {
+Table starts_table(const Objective& objective, const Outcome& outcome) {
+  const Search& search = outcome.search;
   Table table;
   for (std::size_t i = 0; i < search.starts.size(); ++i) {
     const Start& start = search.starts[i];
-    const bool dropped = start.status == Status::unfinished && search.status != Status::unfinished;
+    const bool dropped = start.status == Status::unfinished && outcome.status != Status::unfinished;
     table.add_count("start", static_cast<std::int64_t>(i));
     add_point(objective,
               start.best.values.empty() ? objective.space.values(start.combination, start.position)
                                         : start.best.values,
               table);
     add_loss(start.best.loss, table);
-    table.add_count("evaluations", static_cast<std::int64_t>(start.log.size()));
+    table.add_count("evaluations", static_cast<std::int64_t>(start.evaluations));
     table.add_text("status", dropped ? "overtaken" : std::string(name_of(start.status)));
   }
   return table;
@@ -151,41 +145,48 @@ Table evaluations_table(const Objective& objective, const Search& search) {
   return table;
 }
 
-Table profiles_table(const Objective& objective, const Resampling& resampling) {
+Table profiles_table(const Objective& objective, const Uncertainty& uncertainty, double least) {
   Table table;
-  for (const ProfilePoint& point : resampling.profiles) {
+  for (const ProfileRow& point : uncertainty.profiles) {
     table.add_text("parameter", objective.model.parameters[point.parameter].name);
     table.add_number("value", point.value);
-    add_loss(point.loss, table);
-    table.add_number("threshold", point.threshold);
+    add_loss(least + point.rise, table);
+    table.add_number("threshold", least + point.allowed);
   }
   return table;
 }
 
-Table bootstrap_table(const Objective& objective, const Resampling& resampling) {
+Table bootstrap_table(const Objective& objective, const Uncertainty& uncertainty) {
   Table table;
-  for (std::size_t i = 0; i < resampling.bootstrap.size(); ++i) {
-    table.add_count("sample", static_cast<std::int64_t>(i));
-    add_point(objective, resampling.bootstrap[i].values, table);
-    add_loss(resampling.bootstrap[i].loss, table);
+  for (std::int64_t sample = 0; const Step& refit : uncertainty.bootstrap) {
+    table.add_count("sample", sample++);
+    add_point(objective, refit.values, table);
+    add_loss(refit.loss, table);
   }
+  return table;
+}
+
+Table draws_table(const Objective& objective, const Uncertainty& uncertainty) {
+  Table table;
+  for (const Numbers& values : uncertainty.draws) add_point(objective, values, table);
   return table;
 }
 
 }  // namespace
 
-Results results_of(const Objective& objective, const Outcome& outcome) {
-  const Diagnosis diagnosis = diagnose(objective, outcome);
-  Results all{.fit = fit_result(objective, outcome, diagnosis)};
-  all.add("summary", summary_table(objective, outcome));
-  all.add("residuals", residuals_table(objective, outcome.search.verdict));
-  all.add("parameters", parameters_table(objective, outcome, diagnosis));
-  all.add("correlations", correlations_table(*all.fit));
-  all.add("starts", starts_table(objective, outcome.search));
-  all.add("evaluations", evaluations_table(objective, outcome.search));
-  all.add("profiles", profiles_table(objective, outcome.resampling));
-  all.add("bootstrap", bootstrap_table(objective, outcome.resampling));
-  return all;
+results::Named<Table> tables_of(const Objective& objective, const Outcome& outcome,
+                                const results::FitResult& fit) {
+  const Uncertainty none;
+  const Uncertainty& uncertainty = outcome.uncertainty ? *outcome.uncertainty : none;
+  return {{"summary", summary_table(objective, outcome)},
+          {"residuals", residuals_table(objective, outcome.verdict)},
+          {"parameters", parameters_table(objective, outcome, fit)},
+          {"correlations", correlations_table(fit)},
+          {"starts", starts_table(objective, outcome)},
+          {"evaluations", evaluations_table(objective, outcome.search)},
+          {"profiles", profiles_table(objective, uncertainty, outcome.verdict.loss)},
+          {"bootstrap", bootstrap_table(objective, uncertainty)},
+          {"draws", draws_table(objective, uncertainty)}};
 }
 
 }  // namespace netfit::methods

@@ -8,8 +8,8 @@ namespace {
 
 using NoiseKind = problem::Noise::Kind;
 
-/// Single networks that stand in for pieces where the target has none.
-constexpr std::int64_t stand_in_networks = 128;
+/// Simulated measurements, from which a variance is known to a ninth.
+constexpr double usual_measurements = 160, least_measurements = 16;
 
 class NoiseBuilder {
  public:
@@ -17,12 +17,15 @@ class NoiseBuilder {
       : predictor_(predictor),
         objective_(predictor.objective),
         target_(objective_.target),
-        best_(best) {}
+        best_(best),
+        measurements_(std::llround(
+            std::max(least_measurements, usual_measurements * objective_.settings.effort))) {}
 
   ResidualNoise build() {
     const Index rows = std::ssize(target_.fitted);
     noise_ = {Vector::Zero(rows), Matrix(rows, 0), Vector::Constant(rows, infinity)};
     for (row_ = 0; row_ < rows; ++row_) add_row(target_.fitted[row_]);
+    if (objective_.mean_weight > 0) add_mean();
     return noise_;
   }
 
@@ -31,6 +34,14 @@ class NoiseBuilder {
     const problem::Block& block = target_.block_of(index);
     const problem::Datum& datum = target_.data[index];
     const double predicted = std::max(std::abs(best_.predicted[index]), 1e-300);
+    // Two texts of one model differ far more than the pieces of either.
+    if (in_pieces()) {
+      add_simulated(index);
+      return say(
+          fmt::format("Intervals take in the scatter of {} whole texts of the model, each measured "
+                      "in {} pieces as the target was.",
+                      measurements_, target_.measured.pieces));
+    }
     switch (block.noise.kind) {
       case NoiseKind::counts:
         noise_.own[row_] = target_.slope(index, predicted) * std::sqrt(predicted);
@@ -82,10 +93,48 @@ class NoiseBuilder {
               "e in each decade of N.");
   }
 
+  bool in_pieces() const { return objective_.model.writes_text && target_.measured.pieces > 1; }
+
+  void add_simulated(std::size_t index) {
+    set_common(target_.slope(index, best_.predicted[index]) * likeness(index), likeness_column_);
+    noise_.freedom[row_] = static_cast<double>(measurements_ - 1);
+  }
+
+  /// The mean of a sum rule comes from the same papers as the data, so their noise goes together.
+  void add_mean() {
+    const double mean = *target_.mean_citations;
+    const auto& data = target_.data;
+    const bool binned = target_.blocks[0].noise.kind == NoiseKind::counts;
+    const auto pull = [&](std::size_t i) {
+      if (binned) return (std::sqrt(data[i].from * data[i].to) - mean) / target_.papers;
+      return std::array{data[1].observed - data[2].observed, data[0].observed,
+                        1 - data[0].observed}[i];
+    };
+    double variance = 0;
+    for (std::size_t i = target_.blocks.back().first; binned && i < data.size(); ++i) {
+      variance +=
+          data[i].observed *
+          (pull(i) * pull(i) + std::pow((data[i].to - data[i].from) / target_.papers, 2) / 12);
+    }
+    const Index rows = noise_.own.size();
+    Vector together(rows);
+    for (Index row = 0; const std::size_t i : target_.fitted) {
+      together[row] =
+          pull(i) * noise_.own[row] / target_.slope(i, std::max(best_.predicted[i], 1e-300));
+      ++row;
+    }
+    const double weight = objective_.mean_weight / mean;
+    noise_.common.resize(rows + 1, rows);
+    noise_.common << Matrix(noise_.own.asDiagonal()), weight * together.transpose();
+    noise_.own = Vector::Unit(rows + 1, rows) * weight *
+                 std::sqrt(std::fdim(variance, together.squaredNorm()));
+    noise_.freedom.setConstant(rows + 1, infinity);
+    say("They allow for the noise of the mean that the sum rule imposes.");
+  }
+
   void add_unknown(std::size_t index, const problem::Datum& datum) {
     if (objective_.model.random) {
-      set_common(target_.slope(index, best_.predicted[index]) * likeness(index), likeness_column_);
-      noise_.freedom[row_] = stand_in_networks - 1;
+      add_simulated(index);
       return say("The target has no errors, so intervals treat it as one network of the model.");
     }
     set_common(error_from_misfit() * assumed_likeness(datum.at), likeness_column_);
@@ -128,12 +177,15 @@ class NoiseBuilder {
   }
 
   void simulate_networks() {
+    models::Probe probe = objective_.probe;
+    if (in_pieces())
+      probe.measuring = {probe.measuring.sources, target_.measured.pieces, target_.measured.words};
     const auto ensemble =
         predictor_.evaluator.evaluate({best_.values,
-                                       &objective_.probe,
+                                       &probe,
                                        {Purpose::scatter, 1},
-                                       Counts(objective_.probe.places(), stand_in_networks)});
-    networks_.setZero(stand_in_networks, std::ssize(target_.data));
+                                       Counts(objective_.probe.places(), measurements_)});
+    networks_.setZero(measurements_, std::ssize(target_.data));
     Numbers predicted;
     for (Index i = 0; i < static_cast<Index>(ensemble.replicates.size()); ++i) {
       objective_.prediction.predict(ensemble.replicates[i], predicted);
@@ -141,7 +193,7 @@ class NoiseBuilder {
       networks_.row(i) = offsets.isFinite().select(offsets, 0);
     }
     networks_ = (networks_.rowwise() - networks_.colwise().mean()).eval() /
-                std::sqrt(stand_in_networks - 1);
+                std::sqrt(static_cast<double>(measurements_ - 1));
   }
 
   /// The relative variances of the three figures for one paper; they are uncorrelated. No paper has
@@ -186,6 +238,7 @@ class NoiseBuilder {
   const Objective& objective_;
   const problem::Target& target_;
   const Evaluation& best_;
+  const std::int64_t measurements_;
   ResidualNoise noise_;
   Index row_ = 0;
   std::optional<Index> pieces_column_, likeness_column_;

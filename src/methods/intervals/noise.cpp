@@ -26,11 +26,30 @@ Vector ResidualNoise::draw(Random& random) const {
   return own.cwiseProduct(normals.head(own.size())) + common * normals.tail(common.cols());
 }
 
+ResidualNoise stacked(const std::vector<ResidualNoise>& noises) {
+  Index rows = 0, columns = 0;
+  for (const ResidualNoise& noise : noises) {
+    rows += noise.own.size();
+    columns += noise.common.cols();
+  }
+  ResidualNoise all{Vector(rows), Matrix::Zero(rows, columns), Vector(rows)};
+  rows = columns = 0;
+  for (const ResidualNoise& noise : noises) {
+    const Index count = noise.own.size();
+    all.own.segment(rows, count) = noise.own;
+    all.freedom.segment(rows, count) = noise.freedom;
+    all.common.block(rows, columns, count, noise.common.cols()) = noise.common;
+    rows += count;
+    columns += noise.common.cols();
+  }
+  return all;
+}
+
 /// What the fit cannot absorb of the noise is a weighted sum of squared normals, which a scaled
 /// chi-square with the same mean and variance stands in for (Satterthwaite).
 Misfit judge_misfit(const ResidualNoise& noise, const Matrix& jacobian, const Evaluation& best) {
   if (!noise.measures_misfit || jacobian.rows() <= jacobian.cols()) return {};
-  const Matrix influence = pseudo_inverse(jacobian);
+  const Matrix influence = scaled_pseudo_inverse(jacobian);
   const Vector variances = noise.own.cwiseAbs2();
   const Vector leverage = jacobian.cwiseProduct(influence.transpose()).rowwise().sum();
   const Matrix absorbed = influence * variances.asDiagonal() * jacobian;

@@ -23,7 +23,10 @@ struct ResidualNoise {
   Vector draw(Random& random) const;
 };
 
-/// From each block's own noise. `best` is the detailed evaluation of the best point.
+/// Of independent targets, whose residuals follow each other.
+ResidualNoise stacked(const std::vector<ResidualNoise>& noises);
+
+/// From each block's own noise. `best` is an evaluation of the best point.
 ResidualNoise noise_of(const Predictor& predictor, const Evaluation& best);
 
 /// What a fit with this Jacobian leaves of the noise.

@@ -1,182 +1,157 @@
 #include "methods/intervals/resampling.hpp"
 
-#include <algorithm>
-
 #include "evaluate/side_by_side.hpp"
-#include "methods/optimize/refine.hpp"
 
 namespace netfit::methods {
 namespace {
 
-/// In standard errors.
-constexpr double survey_reach = 3;
-constexpr double profile_reach = 3.5;
-/// In the unit cube.
-constexpr double shortest_survey_axis = 0.01;
-constexpr double longest_survey_axis = 0.4;
+constexpr std::size_t refits_in_task = 10;
 
-double percentile(const Numbers& sorted, double share) {
-  const double place = share * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
-                   place - std::floor(place));
+/// `bests` are the parts' evaluations at the optimum, where counts are drawn.
+Refit refit(evaluate::Evaluator& evaluator, const Candidate& candidate, const ResidualNoise& noise,
+            const std::vector<Evaluation>& bests, std::uint64_t sample) {
+  Random random = Stream{Purpose::bootstrap}.random(evaluator.setup.seed, {}, sample);
+  Vector shift = noise.draw(random);
+  std::vector<std::optional<problem::Target>> others(candidate.parts.size());
+  for (Index part = 0, first = 0; part < std::ssize(bests); ++part) {
+    const Objective& objective = *candidate.parts[part].objective;
+    if (draws_counts(objective)) {
+      Numbers counts = bests[part].predicted;
+      for (double& count : counts) count = random.poisson(count);
+      others[part] = objective.target.with_observed(counts);
+      shift.segment(first, objective.residual_count()).setZero();
+    }
+    first += objective.residual_count();
+  }
+  LeastSquares problem =
+      candidate.least_squares(evaluator, trusted_radius, [&](const Part& part, Evaluation& seen) {
+        if (const auto& other = others[&part - candidate.parts.data()])
+          rescore(seen, part.objective->target, *other);
+      });
+  problem.residuals = [&shift, plain = problem.residuals](const std::vector<Vector>& positions) {
+    std::vector<Vector> all = plain(positions);
+    for (Vector& residuals : all) {
+      if (residuals.size() > 0) residuals.head(shift.size()) += shift;
+    }
+    return all;
+  };
+  problem.budget *= candidate.parts.size();
+  problem.negligible_gain += 1e-6 * (noise.own.squaredNorm() + noise.common.squaredNorm()) /
+                             static_cast<double>(shift.size());
+  const Minimum minimum = descend(problem, candidate.start.position);
+  const bool sound = candidate.is_emulated() || minimum.status == Status::converged;
+  return {minimum.position, sound ? minimum.loss() : infinity};
 }
 
-class Resampler {
- public:
-  Resampler(const Predictor& predictor, const Search& search, const Uncertainty& uncertainty)
-      : predictor_(predictor),
-        objective_(predictor.objective),
-        winner_(search.winner()),
-        verdict_(search.verdict),
-        uncertainty_(uncertainty) {}
-
-  /// False if the model fails in too much of the region.
-  bool survey() {
-    const Svd svd = svd_of(uncertainty_.spread->covariance);
-    const Vector lengths = (survey_reach * svd.singular_values.cwiseSqrt())
-                               .cwiseMax(shortest_survey_axis)
-                               .cwiseMin(longest_survey_axis);
-    const Region region(winner_.position, svd.directions, lengths);
-    const Sampling sampling =
-        Allocation(objective_, winner_.best).sampling({Purpose::bootstrap}, precision::refine[0]);
-    std::vector<Sample> samples;
-    for (const auto& [sample, evaluation] : sample_pairs(
-             predictor_, winner_.combination, region, sampling, 5 * design_pairs(lengths.size()))) {
-      if (!evaluation.failed()) samples.push_back(sample);
-    }
-    surrogate_ = QuadraticSurrogate::regress(region, samples);
-    return surrogate_.has_value();
-  }
-
-  Step refit(std::size_t sample) const {
-    Random random = Stream{Purpose::design, 1}.random(objective_.study.seed, {}, sample);
-    if (surrogate_) {
-      const auto minimum = descend(surrogate_->least_squares(1.2, uncertainty_.noise.draw(random)),
-                                   winner_.position);
-      return {"bootstrap", values_at(minimum.position), minimum.loss()};
-    }
-    const auto minimum = descend(
-        exact_least_squares(predictor_, winner_.combination, other_data(random)), winner_.position);
-    const bool sound = minimum.status == Status::converged;
-    return {"bootstrap", predictor_.evaluate({values_at(minimum.position)}).values,
-            sound ? minimum.loss() : infinity};
-  }
-
-  /// Histograms are drawn from the fitted model, so their refits repeat the bias of the loss;
-  /// reflecting them about the best point takes it out, where percentiles would double it.
-  Interval interval(std::size_t parameter, const std::vector<Step>& refits) const {
-    // Refits start at the best point, and so never move along a direction that is flat.
-    const auto& undetermined = uncertainty_.undetermined;
-    if (std::count(undetermined.begin(), undetermined.end(), parameter) > 0) {
-      return uncertainty_.intervals.at(parameter);
-    }
-    Numbers coordinates;
-    for (const Step& step : refits) {
-      if (!std::isfinite(step.loss)) continue;
-      const double coordinate = objective_.space.coordinate(parameter, step.values[parameter]);
-      const double best = objective_.space.coordinate(parameter, verdict_.values[parameter]);
-      coordinates.push_back(draws_counts() ? 2 * best - coordinate : coordinate);
-    }
-    if (coordinates.empty()) return {not_a_number, not_a_number};
-    std::sort(coordinates.begin(), coordinates.end());
-    return {objective_.space.value(parameter, percentile(coordinates, 0.025)),
-            objective_.space.value(parameter, percentile(coordinates, 0.975))};
-  }
-
-  ProfilePoint profile(Index coordinate, std::size_t point) const {
-    const Spread& spread = *uncertainty_.spread;
-    const double variance = spread.covariance(coordinate, coordinate);
-    const double best = winner_.position[coordinate];
-    const double share = 2 * static_cast<double>(point) / (profile_points - 1) - 1;
-    const double room = share < 0 ? best : 1 - best;
-    const double held = best + share * std::min(room, profile_reach * std::sqrt(variance));
-
-    LeastSquares descent = surrogate_ ? surrogate_->least_squares(1.2)
-                                      : exact_least_squares(predictor_, winner_.combination);
-    descent.pinned = coordinate;
-    Vector start = winner_.position;
-    start[coordinate] = std::clamp(held, 0.0, 1.0);
-    Sampling sampling;
-    if (surrogate_) {
-      sampling =
-          Allocation(objective_, winner_.best).sampling({Purpose::profile}, precision::profile);
-    }
-    const Evaluation there =
-        predictor_.evaluate({values_at(descend(descent, start).position), sampling});
-    // Only under the poisson loss is the usual rise of 3.84 the right one.
-    const double rise = std::pow(uncertainty_.quantile, 2) * variance /
-                        spread.inverse_curvature(coordinate, coordinate);
-    const std::size_t parameter = objective_.space.free()[coordinate];
-    return {parameter, there.values[parameter], there.failed() ? not_a_number : there.loss,
-            verdict_.loss + rise};
-  }
-
- private:
-  bool draws_counts() const {
-    return objective_.target.blocks[0].noise.kind == problem::Noise::Kind::counts && !surrogate_;
-  }
-
-  Numbers values_at(const Vector& position) const {
-    return objective_.space.values(winner_.combination, position);
-  }
-
-  std::function<void(Evaluation&)> other_data(Random& random) const {
-    if (draws_counts()) {
-      Numbers counts = verdict_.predicted;
-      for (double& count : counts) count = random.poisson(count);
-      return [other = objective_.target.with_observed(counts)](Evaluation& seen) {
-        rescore(seen, other);
-      };
-    }
-    return [change = uncertainty_.noise.draw(random)](Evaluation& seen) {
-      if (!seen.failed()) seen.residuals += change;
-    };
-  }
-
-  const Predictor& predictor_;
-  const Objective& objective_;
-  const Start& winner_;
-  const Evaluation& verdict_;
-  const Uncertainty& uncertainty_;
-  std::optional<QuadraticSurrogate> surrogate_;
-};
+std::vector<const Objective*> objectives_of(const Candidate& candidate) {
+  std::vector<const Objective*> objectives;
+  objectives.reserve(candidate.parts.size());
+  for (const Part& part : candidate.parts) objectives.push_back(part.objective);
+  return objectives;
+}
 
 }  // namespace
 
-Resampling resample(const Predictor& predictor, const Search& search,
-                    const Uncertainty& uncertainty) {
-  const Objective& objective = predictor.objective;
-  const std::size_t dimensions = objective.space.dimensions();
-  const bool wanted = objective.settings.bootstrap > 0 || objective.settings.profiles;
-  if (!wanted || !uncertainty.spread || dimensions == 0) return {};
-  predictor.evaluator.executor.announce("resampling");
-  Resampler resampler(predictor, search, uncertainty);
-  if (objective.model.random && !resampler.survey()) return {};
+bool draws_counts(const Objective& objective) {
+  return !objective.model.random && objective.mean_weight == 0 &&
+         objective.target.blocks[0].noise.kind == problem::Noise::Kind::counts;
+}
 
-  Resampling resampling;
-  resampling.bootstrap.resize(objective.settings.bootstrap);
-  resampling.profiles.resize(objective.settings.profiles ? dimensions * profile_points : 0);
-  const std::size_t profiled = resampling.profiles.size();
-  evaluate::side_by_side(profiled + resampling.bootstrap.size(), [&](std::size_t i) {
-    if (i < profiled) {
-      resampling.profiles[i] =
-          resampler.profile(static_cast<Index>(i / profile_points), i % profile_points);
-    } else {
-      resampling.bootstrap[i - profiled] = resampler.refit(i - profiled);
-    }
-  });
-  // A best point on its bound leaves one side of its profile no room.
-  auto& profiles = resampling.profiles;
-  const auto same = [](const ProfilePoint& a, const ProfilePoint& b) {
-    return a.parameter == b.parameter && a.value == b.value;
-  };
-  profiles.erase(std::unique(profiles.begin(), profiles.end(), same), profiles.end());
-  if (resampling.bootstrap.empty()) return resampling;
-  for (const std::size_t parameter : uncertainty.correlated) {
-    resampling.bootstrap_intervals[parameter] = resampler.interval(parameter, resampling.bootstrap);
+/// From the first sample, the parts' combinations and the optimum, to each refit's position and
+/// loss.
+evaluate::Routine bootstrap_routine(const std::vector<const Objective*>& objectives) {
+  Numbers ids;
+  for (const Objective* objective : objectives) ids.push_back(objective->routine_id("bootstrap"));
+  return {evaluate::id_of(ids),
+          [objectives](evaluate::Evaluator& evaluator, Row arguments, Numbers& result) {
+            const Row combinations = arguments.subspan(1, objectives.size());
+            Candidate candidate(objectives, {combinations.begin(), combinations.end()});
+            candidate.start.position = vector_of(arguments.subspan(1 + objectives.size()));
+            std::vector<Evaluation> bests;
+            std::vector<ResidualNoise> noises;
+            for (const Part& part : candidate.parts) {
+              const Predictor predictor{*part.objective, evaluator};
+              bests.push_back(predictor.evaluate({part.values(candidate.start.position)}));
+              noises.push_back(noise_of(predictor, bests.back()));
+            }
+            const ResidualNoise noise = stacked(noises);
+            for (std::size_t i = 0; i < refits_in_task; ++i) {
+              const auto [position, loss] =
+                  refit(evaluator, candidate, noise, bests, std::llround(arguments[0]) + i);
+              result.insert(result.end(), position.begin(), position.end());
+              result.push_back(loss);
+            }
+          }};
+}
+
+std::vector<Refit> bootstrap(evaluate::Evaluator& evaluator, const Solution& solution,
+                             std::size_t count) {
+  const Candidate& best = solution.best();
+  std::vector<Refit> refits(count, {best.start.position});
+  if (best.is_emulated()) {
+    for (std::size_t i = 0; i < count; ++i)
+      refits[i] = refit(evaluator, best, solution.noise, {}, i);
+    return refits;
   }
-  return resampling;
+  std::vector<Numbers> arguments;
+  for (std::size_t first = 0; first < count; first += refits_in_task) {
+    Numbers& numbers = arguments.emplace_back(1, static_cast<double>(first));
+    for (const Part& part : best.parts) numbers.push_back(static_cast<double>(part.combination));
+    numbers.insert(numbers.end(), best.start.position.begin(), best.start.position.end());
+  }
+  const auto results = evaluator.map(bootstrap_routine(objectives_of(best)), arguments);
+  const std::size_t size = best.start.position.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    if (results[i / refits_in_task].empty()) continue;
+    const Row numbers =
+        Row(results[i / refits_in_task]).subspan(i % refits_in_task * (size + 1), size + 1);
+    refits[i] = {vector_of(numbers.first(size)), numbers.back()};
+  }
+  return refits;
+}
+
+std::vector<Vector> draws_of(evaluate::Evaluator& evaluator, const Solution& solution) {
+  constexpr std::size_t count = 200;
+  constexpr Index most_refitted_slopes = 4000;
+  const Candidate& best = solution.best();
+  const Spread& spread = *solution.spreads[0];
+  const models::Model& model = best.parts[0].objective->model;
+  std::vector<Vector> draws;
+  if ((model.quick || model.random) && spread.jacobian.size() <= most_refitted_slopes) {
+    for (const Refit& found : bootstrap(evaluator, solution, count)) {
+      if (found.loss < infinity) draws.push_back(found.position);
+    }
+    return draws;
+  }
+  const Svd svd = svd_of(spread.covariance);
+  Random random = Stream{Purpose::bootstrap, 1}.random(evaluator.setup.seed, {}, 0);
+  while (draws.size() < count) {
+    Vector along = svd.singular_values.cwiseSqrt();
+    for (double& length : along) length *= random.normal();
+    draws.push_back(clamped_to_cube(best.start.position + svd.directions * along));
+  }
+  return draws;
+}
+
+std::vector<ProfilePoint> profile_points(evaluate::Evaluator& evaluator, const Solution& solution,
+                                         Index coordinate) {
+  constexpr int points_on_side = 7;
+  // An emulator reaches little further than its intervals.
+  const double reach = solution.best().is_emulated() ? 1.2 : 1.75;
+  const Profile profile = solution.profile(evaluator, 0, coordinate);
+  const Vector& optimum = solution.best().start.position;
+  const auto& ends = *solution.spreads[0]->ends[coordinate];
+  std::vector<ProfilePoint> points(2 * points_on_side + 1);
+  evaluate::side_by_side(points.size(), [&](std::size_t i) {
+    const double share = (static_cast<double>(i) - points_on_side) / points_on_side;
+    points[i] = profile.at(optimum +
+                           reach * std::abs(share) * (ends[share < 0 ? 0 : 1].position - optimum));
+  });
+  // A bound may leave one side no room.
+  const auto repeats = std::ranges::unique(
+      points, {}, [&](const ProfilePoint& point) { return point.position[coordinate]; });
+  points.erase(repeats.begin(), repeats.end());
+  return points;
 }
 
 }  // namespace netfit::methods

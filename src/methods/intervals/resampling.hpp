@@ -1,28 +1,27 @@
 #pragma once
 
-#include "methods/intervals/uncertainty.hpp"
+#include "methods/intervals/solution.hpp"
 
 namespace netfit::methods {
 
-struct ProfilePoint {
-  std::size_t parameter = 0;
-  double value = 0;
-  double loss = 0;       ///< the least with that parameter held
-  double threshold = 0;  ///< the loss at the ends of the 95% interval
+/// The best candidate refitted to data that are drawn again: a model that is not random on the
+/// workers, and a random one on its emulators. A refit that failed has an infinite loss.
+struct Refit {
+  Vector position;
+  double loss = infinity;
 };
+std::vector<Refit> bootstrap(evaluate::Evaluator& evaluator, const Solution& solution,
+                             std::size_t count);
+evaluate::Routine bootstrap_routine(const std::vector<const Objective*>& objectives);
 
-struct Resampling {
-  std::vector<Step> bootstrap;  ///< with an infinite loss where the refit failed
-  std::map<std::size_t, Interval> bootstrap_intervals;
-  std::vector<ProfilePoint> profiles;
-};
+/// Histograms are drawn from the fitted model, so their refits repeat the bias of the loss.
+bool draws_counts(const Objective& objective);
 
-/// The bootstrap and the profiles that the study asks for, within the winning combination. An
-/// analytic model is refitted on the workers. A simulated one is refitted on a surrogate that the
-/// workers survey over the whole uncertain region, and each point of a profile is then simulated.
-Resampling resample(const Predictor& predictor, const Search& search,
-                    const Uncertainty& uncertainty);
+/// Points that spread as the estimate does, for predictions. Refits where those are cheap.
+std::vector<Vector> draws_of(evaluate::Evaluator& evaluator, const Solution& solution);
 
-inline constexpr std::size_t profile_points = 15;
+/// Evenly spaced points of a coordinate's profile, from a little beyond each end of its interval.
+std::vector<ProfilePoint> profile_points(evaluate::Evaluator& evaluator, const Solution& solution,
+                                         Index coordinate);
 
 }  // namespace netfit::methods

@@ -1,140 +1,176 @@
 #include "methods/intervals/uncertainty.hpp"
 
-#include <algorithm>
+#include "methods/numerics/percentile.hpp"
 
 namespace netfit::methods {
 namespace {
 
-/// The variance, in the unit cube, of a direction that changes no residual.
-constexpr double unbounded_variance = 1e4;
 /// An interval that covers more than this share of its range says next to nothing.
 constexpr double undetermined_share = 0.6;
 
-std::optional<Spread> spread_of(const Predictor& predictor, const Start& start,
-                                const ResidualNoise& noise) {
-  std::optional<Matrix> slopes = Matrix(noise.own.size(), 0);
-  if (start.surrogate) {
-    slopes = start.surrogate->jacobian(start.position);
-  } else if (start.position.size() > 0) {
-    if (predictor.objective.model.random) return std::nullopt;
-    slopes = jacobian(exact_least_squares(predictor, start.combination), start.position,
-                      start.best.residuals);
-  }
-  if (!slopes) return std::nullopt;
-
-  const Matrix influence = pseudo_inverse(*slopes);
-  const Svd svd = svd_of(*slopes);
-  Matrix flat = Matrix::Zero(slopes->cols(), slopes->cols());
-  for (Index i = 0; i < flat.cols(); ++i) {
-    if (svd.singular_values[i] > negligible_singular_value * svd.singular_values[0]) continue;
-    flat += unbounded_variance * svd.directions.col(i) * svd.directions.col(i).transpose();
-  }
-  Spread spread{*slopes, noise.covariance(influence.transpose()) + flat,
-                influence * influence.transpose() + flat};
-  if (start.simulation_covariance.rows() > 0) {
-    spread.covariance = spread.covariance + start.simulation_covariance;
-  }
-  return spread;
+void widen(std::map<std::size_t, Interval>& intervals, std::size_t parameter, double value) {
+  auto& known = intervals.emplace(parameter, Interval{value, value}).first->second;
+  known = {std::min(known.low, value), std::max(known.high, value)};
 }
 
-/// From the unit cube to the coordinates of the free parameters and of the derived one.
-Matrix parameter_map(const Predictor& predictor, const Start& start) {
-  const Space& space = predictor.objective.space;
-  const auto derived = space.derived();
-  if (!derived) return Matrix::Identity(space.dimensions(), space.dimensions());
-  const auto coordinates = [&](const Evaluation& evaluation) {
-    Vector all(space.dimensions() + 1);
-    all << space.position_of(evaluation.values),
-        space.coordinate(*derived, evaluation.values[*derived]);
-    return all;
-  };
-  const LeastSquares moves =
-      exact_least_squares(predictor, start.combination, [&](Evaluation& seen) {
-        if (!seen.failed()) seen.residuals = coordinates(seen);
-      });
-  return jacobian(moves, start.position, coordinates(start.best)).value();
-}
+class PartView {
+ public:
+  PartView(const Solution& solution, std::size_t index)
+      : solution_(solution),
+        spread_(*solution.spreads[0]),
+        index_(index),
+        part_(solution.best().parts[index]),
+        space_(part_.objective->space),
+        optimum_(solution.best().start.position) {}
 
-/// Whether the data rule out a rival: if it were right, noise would have to be improbably large
-/// for the winner to lead by as much as it does.
-bool ruled_out(const Evaluation& rival, const Evaluation& winner, const Uncertainty& uncertainty) {
-  const Vector gap = rival.residuals - winner.residuals;
-  const double squared_gap = gap.squaredNorm();
-  const double simulation = (rival.noise + winner.noise) / static_cast<double>(gap.size());
-  const double deviation =
-      2 * std::sqrt(uncertainty.noise.covariance(gap).value() + simulation * squared_gap);
-  return rival.loss - winner.loss + squared_gap > uncertainty.quantile * deviation;
-}
-
-void widen(std::map<std::size_t, Interval>& intervals, std::size_t parameter, Interval interval) {
-  auto& known = intervals.emplace(parameter, interval).first->second;
-  known = {std::min(known.low, interval.low), std::max(known.high, interval.high)};
-}
-
-/// Returns the covariance of the correlated parameters.
-Matrix add_intervals(const Predictor& predictor, const Start& start, const Spread& spread,
-                     Uncertainty& uncertainty) {
-  const Space& space = predictor.objective.space;
-  const Matrix map = parameter_map(predictor, start);
-  Matrix covariance = map * spread.covariance * map.transpose();
-  for (Index i = 0; i < covariance.rows(); ++i) {
-    const std::size_t parameter = uncertainty.correlated[i];
-    const double value = start.best.values[parameter];
-    const double centre = space.coordinate(parameter, value);
-    const double margin = uncertainty.quantile * std::sqrt(covariance(i, i));
-    const auto end = [&](double side) { return space.value(parameter, centre + side * margin); };
-    widen(uncertainty.intervals, parameter, {std::min(value, end(-1)), std::max(value, end(1))});
-  }
-  return covariance;
-}
-
-Matrix as_correlations(const Matrix& covariance) {
-  const Eigen::ArrayXd variances = covariance.diagonal();
-  const Vector scales = (variances > 0).select(variances.rsqrt(), 0);
-  return scales.asDiagonal() * covariance * scales.asDiagonal();
-}
-
-void add_rivals(const Predictor& predictor, const Search& search, Uncertainty& uncertainty) {
-  for (const std::size_t index : search.ranking) {
-    const Start& start = search.starts[index];
-    if (index != search.ranking.front()) {
-      if (ruled_out(start.best, search.winner().best, uncertainty)) continue;
-      uncertainty.rivals.push_back(index);
-      if (const auto spread = spread_of(predictor, start, uncertainty.noise)) {
-        add_intervals(predictor, start, *spread, uncertainty);
+  void add_intervals(const std::vector<Start>& starts) {
+    seen.correlated = space_.free();
+    seen.correlations.resize(space_.dimensions(), space_.dimensions());
+    for (Index i = 0; i < space_.dimensions(); ++i) {
+      add_parameter(space_.free()[i], part_.coordinates[i], starts);
+      const Vector variances = part_.local(spread_.covariance.diagonal()) *
+                               spread_.covariance(part_.coordinates[i], part_.coordinates[i]);
+      seen.correlations.col(i) =
+          (variances.array() > 0)
+              .select(part_.local(spread_.covariance.col(part_.coordinates[i]))
+                          .cwiseQuotient(variances.cwiseSqrt()),
+                      0);
+    }
+    for (std::size_t index = 0; index < solution_.candidates.size(); ++index) {
+      const Candidate& candidate = solution_.candidates[index];
+      if (!solution_.spreads[index] || solution_.spreads[index]->excess >= 1) continue;
+      const Numbers values = candidate.parts[index_].values(candidate.start.position);
+      if (index > 0) seen.rivals.push_back(values);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        if (space_.role(i) == Role::listed) widen(seen.intervals, i, values[i]);
       }
     }
-    for (std::size_t i = 0; i < start.best.values.size(); ++i) {
-      if (predictor.objective.space.role(i) != Role::listed) continue;
-      widen(uncertainty.intervals, i, {start.best.values[i], start.best.values[i]});
+  }
+
+  void add_misfit(Index first_row, const Evaluation& verdict) {
+    const Objective& objective = *part_.objective;
+    const Matrix rows = spread_.jacobian.middleRows(first_row, objective.residual_count());
+    Matrix own(rows.rows(), space_.dimensions());
+    for (Index i = 0; i < own.cols(); ++i) own.col(i) = rows.col(part_.coordinates[i]);
+    seen.misfit = judge_misfit(solution_.noises[index_], own, verdict);
+    seen.sources = solution_.noises[index_].sources;
+    seen.unsteadiness = solution_.unsteadiness;
+  }
+
+  void add_bootstrap(const std::vector<Refit>& refits) {
+    for (const Refit& found : refits)
+      seen.bootstrap.push_back({"bootstrap", part_.values(found.position), found.loss});
+    for (Index i = 0; i < space_.dimensions() && !refits.empty(); ++i) {
+      const std::size_t parameter = space_.free()[i];
+      const Index coordinate = part_.coordinates[i];
+      Numbers sorted;
+      // Reflecting the refits of drawn counts takes their bias out, where percentiles would double
+      // it.
+      for (const auto& [position, loss] : refits) {
+        if (loss < infinity)
+          sorted.push_back(draws_counts(*part_.objective)
+                               ? 2 * optimum_[coordinate] - position[coordinate]
+                               : position[coordinate]);
+      }
+      std::ranges::sort(sorted);
+      Interval& interval = seen.bootstrap_intervals[parameter];
+      // Refits start at the best point, and so never move along a direction that is flat.
+      if (std::ranges::count(seen.undetermined, parameter) > 0) {
+        interval = seen.intervals.at(parameter);
+      } else if (!sorted.empty()) {
+        interval = {space_.value(parameter, percentile(sorted, 0.025)),
+                    space_.value(parameter, percentile(sorted, 0.975))};
+      }
     }
   }
-}
+
+  void add_profiles(evaluate::Evaluator& evaluator) {
+    for (Index i = 0; i < space_.dimensions(); ++i) {
+      const Index coordinate = part_.coordinates[i];
+      for (const ProfilePoint& point : profile_points(evaluator, solution_, coordinate)) {
+        seen.profiles.push_back(
+            {space_.free()[i], space_.value(space_.free()[i], point.position[coordinate]),
+             point.loss - solution_.best().start.best.loss,
+             std::pow(spread_.quantiles[coordinate], 2) *
+                 (point.loss < infinity ? point.scale : spread_.scales[coordinate])});
+      }
+    }
+  }
+
+  Uncertainty seen;
+
+ private:
+  void add_parameter(std::size_t parameter, Index coordinate, const std::vector<Start>& starts) {
+    const study::Range& range = space_.range(parameter);
+    const double value = range.value_at(optimum_[coordinate]),
+                 error = std::sqrt(spread_.covariance(coordinate, coordinate));
+    seen.standard_errors[parameter] =
+        error * (range.log ? value * std::log(range.to / range.from) : range.to - range.from);
+    seen.resolutions[parameter] =
+        part_.emulator ? std::clamp(spread_.simulation_errors[coordinate], 0.002, 0.02) : 1e-9;
+    for (const int side : {0, 1})
+      widen(seen.intervals, parameter, range.value_at(solution_.end(coordinate, side)));
+    const double allowed = std::pow(spread_.quantiles[coordinate], 2) * spread_.scales[coordinate];
+    const Interval basin = seen.intervals.at(parameter);
+    for (const Start& start : starts) {
+      if (part_.emulator || start.status != Status::converged ||
+          !(start.best.loss < solution_.best().start.best.loss + allowed))
+        continue;
+      const double other = start.best.values[parameter],
+                   slack = 0.01 * (basin.high - basin.low) + 1e-6 * std::abs(value);
+      if (other >= basin.low - slack && other <= basin.high + slack) continue;
+      widen(seen.intervals, parameter, other);
+      if (seen.other_optima.empty()) seen.other_optima.push_back(start.best.values);
+    }
+    const Interval profiled = seen.intervals.at(parameter);
+    if (range.unit_of(profiled.high) - range.unit_of(profiled.low) > undetermined_share)
+      seen.undetermined.push_back(parameter);
+    if (part_.objective->target.loss != problem::Loss::squares || part_.emulator ||
+        solution_.candidates.size() > 1)
+      return;
+    const double margin = spread_.quantiles[coordinate] * error;
+    const Interval linear{range.value_at(optimum_[coordinate] - margin),
+                          range.value_at(optimum_[coordinate] + margin)};
+    seen.intervals[parameter] = linear;
+    if (differ(profiled, linear)) seen.profile_intervals[parameter] = profiled;
+  }
+
+  const Solution& solution_;
+  const Spread& spread_;
+  const std::size_t index_;
+  const Part& part_;
+  const Space& space_;
+  const Vector& optimum_;
+};
 
 }  // namespace
 
-Uncertainty assess(const Predictor& predictor, const Search& search) {
-  const Space& space = predictor.objective.space;
-  Uncertainty uncertainty{noise_of(predictor, search.verdict)};
-  uncertainty.quantile =
-      quantile_of(uncertainty.noise.freedom_of(Vector::Ones(uncertainty.noise.own.size())));
-  uncertainty.spread = spread_of(predictor, search.winner(), uncertainty.noise);
-  if (!uncertainty.spread) return uncertainty;
+bool differ(const Interval& first, const Interval& second) {
+  const double width = first.high - first.low;
+  return std::max(std::abs(first.low - second.low), std::abs(first.high - second.high)) >
+         0.2 * width + 1e-9 * std::abs(first.high);
+}
 
-  uncertainty.correlated = space.free();
-  if (space.derived()) uncertainty.correlated.push_back(*space.derived());
-  uncertainty.correlations =
-      as_correlations(add_intervals(predictor, search.winner(), *uncertainty.spread, uncertainty));
-  add_rivals(predictor, search, uncertainty);
-  for (const std::size_t parameter : uncertainty.correlated) {
-    const auto [low, high] = uncertainty.intervals.at(parameter);
-    if (space.coordinate(parameter, high) - space.coordinate(parameter, low) > undetermined_share) {
-      uncertainty.undetermined.push_back(parameter);
-    }
+std::vector<Uncertainty> uncertainties_of(evaluate::Evaluator& evaluator, const Solution& solution,
+                                          const std::vector<Evaluation>& verdicts,
+                                          const std::vector<Start>& starts) {
+  const Candidate& best = solution.best();
+  const study::FitSettings& settings = best.parts[0].objective->settings;
+  const auto refits =
+      bootstrap(evaluator, solution, best.start.position.size() > 0 ? settings.bootstrap : 0);
+  const auto draws = draws_of(evaluator, solution);
+  std::vector<Uncertainty> all;
+  for (Index first_row = 0; const Part& part : best.parts) {
+    PartView view(solution, all.size());
+    view.add_intervals(starts);
+    view.add_misfit(first_row, verdicts[all.size()]);
+    view.add_bootstrap(refits);
+    if (settings.profiles) view.add_profiles(evaluator);
+    for (const Vector& position : draws) view.seen.draws.push_back(part.values(position));
+    all.push_back(std::move(view.seen));
+    first_row += part.objective->residual_count();
   }
-  uncertainty.misfit =
-      judge_misfit(uncertainty.noise, uncertainty.spread->jacobian, search.verdict);
-  return uncertainty;
+  return all;
 }
 
 }  // namespace netfit::methods

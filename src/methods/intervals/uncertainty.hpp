@@ -2,41 +2,49 @@
 
 #include <map>
 
-#include "methods/intervals/noise.hpp"
-#include "methods/optimize/search.hpp"
+#include "methods/intervals/resampling.hpp"
 #include "results/fit_result.hpp"
 
 namespace netfit::methods {
 
 using results::Interval;
 
-/// The spread of one optimum, in the coordinates of the unit cube.
-struct Spread {
-  Matrix jacobian;
-  /// The sandwich G C G', with G the pseudo-inverse of the Jacobian and C the data's covariance,
-  /// plus that of the simulation. It holds for any loss, unlike the inverse curvature alone.
-  Matrix covariance;
-  Matrix inverse_curvature;
+struct ProfileRow {
+  std::size_t parameter = 0;
+  double value = 0;
+  double rise = 0;     ///< of the loss, with that parameter held
+  double allowed = 0;  ///< the rise at which a 95% test rejects the value
 };
 
+/// A solution as one of its targets sees it, by parameter.
 struct Uncertainty {
-  ResidualNoise noise;
-  /// Of the winner; nothing if the model fails all around it.
-  std::optional<Spread> spread;
-  /// The multiple of a standard error that holds 95%.
-  double quantile = 0;
-  /// By parameter. They span all listed values that the data cannot tell from the best.
-  std::map<std::size_t, Interval> intervals;
+  /// They span all listed values that the data cannot tell from the best. Under the loss `squares`
+  /// they are the usual linear ones, and the profile's are given where they differ.
+  std::map<std::size_t, Interval> intervals, profile_intervals, bootstrap_intervals;
+  std::map<std::size_t, double> standard_errors;
+  /// How near to a bound, in the unit cube, a parameter cannot be told from it.
+  std::map<std::size_t, double> resolutions;
   std::vector<std::size_t> undetermined;
-  /// The free parameters, then the derived one.
+  /// The parameters with ranges.
   std::vector<std::size_t> correlated;
   Matrix correlations;
-  /// The starts of other combinations that fit about as well as the winner.
-  std::vector<std::size_t> rivals;
+  /// The points of other listed values, and the other optima, that fit about as well as the best.
+  std::vector<Numbers> rivals, other_optima;
   Misfit misfit;
+  Texts sources;
+  double unsteadiness = 0;
+  std::vector<ProfileRow> profiles;
+  std::vector<Step> bootstrap;  ///< with an infinite loss where the refit failed
+  std::vector<Numbers> draws;
 };
 
-/// For a search with a valid verdict.
-Uncertainty assess(const Predictor& predictor, const Search& search);
+/// One for each part. The best candidate must have a spread. `verdicts` are the parts' detailed
+/// evaluations, and `starts` those of the search if there is one part.
+std::vector<Uncertainty> uncertainties_of(evaluate::Evaluator& evaluator, const Solution& solution,
+                                          const std::vector<Evaluation>& verdicts,
+                                          const std::vector<Start>& starts);
+
+/// Whether an end differs by more than a fifth of the width.
+bool differ(const Interval& first, const Interval& second);
 
 }  // namespace netfit::methods

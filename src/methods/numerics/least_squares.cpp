@@ -13,7 +13,6 @@ namespace {
 constexpr double worthwhile_gain = 1e-11;
 /// Where no step helps, a promise below this share is put down to rounding.
 constexpr double rounding_gain = 1e-6;
-constexpr double exact_fit = 1e-20;
 /// Tried together, so that a step costs one round trip to the workers.
 constexpr std::array<double, 4> damping_factors{1e-2, 1e-1, 1, 10};
 constexpr double heaviest_damping = 1e10;
@@ -135,7 +134,7 @@ Minimum descend(const LeastSquares& problem, const Vector& start) {
     if (!derivatives) return ended(Status::stalled);
     const Linearisation linear(*derivatives, at, problem.pinned);
     const double loss = at.loss();
-    const double gain = linear.promised_gain() - exact_fit;
+    const double gain = linear.promised_gain() - problem.negligible_gain;
     if (gain <= worthwhile_gain * loss) return ended(Status::converged);
     do {
       if (damping > heaviest_damping) {

@@ -25,6 +25,8 @@ struct LeastSquares {
   /// A coordinate that stays where it starts, as in a profile.
   std::optional<Index> pinned;
   std::size_t budget = 2000;  ///< evaluations
+  /// A gain in the loss that is not worth a step.
+  double negligible_gain = 1e-20;
 };
 
 struct Minimum {

@@ -26,4 +26,14 @@ Matrix pseudo_inverse(const Matrix& matrix) {
   return svd.matrixV() * inverses.asDiagonal() * svd.matrixU().transpose();
 }
 
+Vector column_scales(const Matrix& matrix) {
+  const Eigen::ArrayXd lengths = matrix.colwise().norm();
+  return (lengths > 0).select(1 / lengths, 1);
+}
+
+Matrix scaled_pseudo_inverse(const Matrix& matrix) {
+  const Vector scales = column_scales(matrix);
+  return scales.asDiagonal() * pseudo_inverse(matrix * scales.asDiagonal());
+}
+
 }  // namespace netfit::methods

@@ -25,6 +25,11 @@ Svd svd_of(const Matrix& matrix);
 inline constexpr double negligible_singular_value = 1e-8;
 Matrix pseudo_inverse(const Matrix& matrix);
 
+/// The factors that give each column the length 1, unless it is zero.
+Vector column_scales(const Matrix& matrix);
+/// For columns of unlike units: none counts as zero merely for being short.
+Matrix scaled_pseudo_inverse(const Matrix& matrix);
+
 // Searches move in the unit cube.
 inline Vector clamped_to_cube(const Vector& position) { return position.cwiseMax(0).cwiseMin(1); }
 inline bool in_cube(const Vector& position) { return position == clamped_to_cube(position); }

@@ -1,14 +1,14 @@
 #include "methods/optimize/allocation.hpp"
 
-#include <algorithm>
+#include <numeric>
 
 namespace netfit::methods {
 namespace {
 
 constexpr double least_scatter = 0.002;
 constexpr double most_scatter = 1;
-/// Fewer replicates than this say too little about their scatter.
-constexpr double trusted_replicates = 6;
+constexpr std::int64_t least_pilot_replicates = 5;
+constexpr double cheap_microseconds = 3000;
 
 /// Small networks scatter most, and telling near points apart takes this many of them.
 constexpr double small_network = 100;
@@ -21,9 +21,7 @@ double usual_scatter(const Objective& objective, double nodes) {
   return std::clamp(std::min(nodes / 70, 35 / nodes), least_scatter, 0.4);
 }
 
-std::int64_t rounded_up(double count) { return static_cast<std::int64_t>(std::ceil(count)); }
-
-void never_rise(std::vector<std::int64_t>& replicates) {
+void never_rise(Counts& replicates) {
   for (std::size_t i = replicates.size(); i-- > 1;) {
     replicates[i - 1] = std::max(replicates[i - 1], replicates[i]);
   }
@@ -33,64 +31,105 @@ void never_rise(std::vector<std::int64_t>& replicates) {
 
 Allocation::Allocation(const Objective& objective, const Numbers& values)
     : objective_(&objective), costs_(evaluate::costs_of(objective.model, values, objective.probe)) {
-  for (std::size_t i = 0; i < costs_.size(); ++i)
+  for (std::size_t i = 0; i < costs_.size(); ++i) {
     scatter_.push_back(usual_scatter(objective, objective.probe.at_place(i)));
-}
-
-Allocation::Allocation(const Objective& objective, const Evaluation& pilot)
-    : Allocation(objective, pilot.values) {
-  if (!objective.is_curve() || pilot.failed()) return;
-  const auto& fitted = objective.target.fitted;
-  Numbers variance(scatter_.size());
-  double weights = 0;
-  for (const std::size_t datum : fitted) {
-    const double weight = objective.target.data[datum].weight;
-    const std::size_t size = objective.prediction.place_of(datum);
-    const double count = pilot.cells[size * objective.probe.width()].count;
-    const double relative = count < trusted_replicates ? scatter_[size]
-                                                       : pilot.error[datum] * std::sqrt(count) /
-                                                             std::abs(pilot.predicted[datum]);
-    variance[size] += weight * weight * std::pow(std::fmin(relative, most_scatter), 2);
-    weights += weight * weight;
-  }
-  const double usual_weight = weights / static_cast<double>(scatter_.size());
-  for (std::size_t i = 0; i < scatter_.size(); ++i) {
-    scatter_[i] = std::max(least_scatter, std::sqrt(variance[i] / usual_weight));
   }
 }
 
-Sampling Allocation::sampling(Stream stream, double precision) const {
-  Sampling sampling{stream};
+Allocation Allocation::measured(const Predictor& predictor, const Numbers& values) {
+  const Objective& objective = predictor.objective;
+  const problem::Target& target = objective.target;
+  Allocation allocation(objective, values);
+  Sampling sampling = allocation.sampling({Purpose::scatter}, precision::survey);
+  for (auto& count : sampling.replicates) count = std::max(count, least_pilot_replicates);
+  const Evaluation pilot = predictor.evaluate({values, sampling});
+
+  auto& [by_place, variances] = allocation.residuals_;
+  by_place.resize(allocation.costs_.size());
+  variances.setZero(objective.residual_count());
+  double squared_reach = 0;
+  for (Index row = 0; const std::size_t datum : target.fitted) {
+    const std::size_t place = objective.prediction.place_of(datum);
+    by_place[place].push_back(row++);
+    if (pilot.failed()) continue;
+    const double slope = target.slope(datum, pilot.predicted[datum]);
+    const double variance =
+        std::pow(slope * pilot.error[datum], 2) * static_cast<double>(sampling.replicates[place]);
+    variances[row - 1] = std::isfinite(variance) ? variance : 0;
+    squared_reach += std::pow(slope * pilot.predicted[datum], 2);
+  }
+  for (std::size_t place = 0; place < by_place.size() && squared_reach > 0; ++place) {
+    double variance = 0;
+    for (const Index row : by_place[place]) variance += variances[row];
+    const double relative =
+        std::sqrt(variance * static_cast<double>(by_place.size()) / squared_reach);
+    allocation.scatter_[place] = std::clamp(relative, least_scatter, most_scatter);
+  }
+  return allocation;
+}
+
+Sampling Allocation::sampling(Stream stream, Precision precision, double threshold) const {
   double price = 0;
   for (std::size_t i = 0; i < costs_.size(); ++i) price += scatter_[i] * std::sqrt(costs_[i]);
-  const double scale = objective_->settings.effort * price /
-                       (static_cast<double>(costs_.size()) * precision * precision);
-  // A histogram's noise is known only from two replicates on.
-  const std::int64_t least = objective_->is_curve() ? 1 : 2;
+  const double wanted =
+      price / (static_cast<double>(costs_.size()) * precision.error * precision.error);
+  const double scale =
+      objective_->settings.effort * std::min(wanted, precision.microseconds / price);
+  Sampling sampling{stream};
   for (std::size_t i = 0; i < costs_.size(); ++i) {
     sampling.replicates.push_back(
-        std::max(least, rounded_up(scale * scatter_[i] / std::sqrt(costs_[i]))));
+        std::llround(std::ceil(scale * scatter_[i] / std::sqrt(costs_[i]) - threshold)));
   }
+  sampling.replicates[0] = std::max<std::int64_t>(sampling.replicates[0], 1);
   never_rise(sampling.replicates);
   return sampling;
+}
+
+Sampling Allocation::up_to(double largest, Stream stream, Precision precision) const {
+  Sampling some = sampling(stream, precision);
+  for (std::size_t place = 1; place < costs_.size(); ++place) {
+    if (objective_->probe.at[place] > largest) some.replicates[place] = 0;
+  }
+  return some;
 }
 
 Sampling Allocation::verdict() const {
   Sampling verdict = sampling({Purpose::own}, precision::verdict);
   verdict.detailed = true;
-  const study::Study& study = objective_->study;
-  for (std::size_t i = 0; i < verdict.replicates.size(); ++i) {
-    if (!study.replicates.empty()) {
-      verdict.replicates[i] = std::max<std::int64_t>(study.replicates[i], 2);
-      continue;
-    }
+  const Counts& asked = objective_->study.replicates;
+  for (std::size_t i = 0; i < costs_.size(); ++i) {
     const bool small = objective_->model.has_sizes() && objective_->probe.at[i] <= small_network;
-    const double least = small ? verdict_small_networks : verdict_large_networks;
-    verdict.replicates[i] = std::max<std::int64_t>(
-        {verdict.replicates[i], rounded_up(least * objective_->settings.effort), 2});
+    // Unless small networks are dear, as a program's are.
+    const double least = std::max(
+        verdict_large_networks,
+        small ? std::min(verdict_small_networks, precision::verdict.microseconds / costs_[i]) : 0);
+    const std::int64_t usual = std::max<std::int64_t>(
+        verdict.replicates[i], std::llround(std::ceil(least * objective_->settings.effort)));
+    verdict.replicates[i] =
+        std::max<std::int64_t>(asked.empty() ? usual : asked[std::min(i, asked.size() - 1)], 2);
   }
   never_rise(verdict.replicates);
   return verdict;
+}
+
+double Allocation::cheap_size() const {
+  if (!objective_->is_curve()) return infinity;
+  std::size_t place = costs_.size() - 1;
+  while (place > costs_.size() * 2 / 3 && costs_[place] > cheap_microseconds) --place;
+  return objective_->probe.at[place];
+}
+
+double Allocation::microseconds(const Sampling& sampling) const {
+  return std::inner_product(costs_.begin(), costs_.end(), sampling.replicates.begin(), 0.0);
+}
+
+double Allocation::noise(const Sampling& sampling) const {
+  double sum = 0;
+  for (std::size_t place = 0; place < costs_.size(); ++place) {
+    const auto count = static_cast<double>(std::max<std::int64_t>(sampling.replicates[place], 1));
+    for (const Index row : residuals_.by_place[place]) sum += residuals_.variances[row] / count;
+  }
+  return sum;
 }
 
 }  // namespace netfit::methods

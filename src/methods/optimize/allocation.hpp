@@ -1,18 +1,22 @@
 #pragma once
 
+#include "methods/numerics/emulator.hpp"
 #include "methods/optimize/predictor.hpp"
 
 namespace netfit::methods {
 
-/// The simulation noise that each stage accepts, as the rms relative error of its predictions.
+/// What a stage asks of one point: the rms relative error of its predictions, unless that would
+/// cost more than so many guessed microseconds.
+struct Precision {
+  double error, microseconds;
+};
+
 namespace precision {
-inline constexpr double scan = 0.035;
-inline constexpr double pilot = 0.01;
-inline constexpr double polish = 0.025;
-inline constexpr double refine[] = {0.023, 0.014};
-inline constexpr double ranking = 0.005;
-inline constexpr double profile = 0.007;
-inline constexpr double verdict = 0.003;
+inline constexpr Precision screen{0.07, 1'500};
+inline constexpr Precision scan{0.035, 8'000};
+inline constexpr Precision refine{0.025, 15'000};
+inline constexpr Precision survey{0.014, 50'000};
+inline constexpr Precision verdict{0.003, 1'500'000};
 }  // namespace precision
 
 /// Puts replicates where the noise is. For a given total variance the cheapest choice gives each
@@ -22,17 +26,28 @@ class Allocation {
  public:
   /// From the scatter that word networks usually have.
   Allocation(const Objective& objective, const Numbers& values);
-  /// From the scatter measured at a point.
-  Allocation(const Objective& objective, const Evaluation& pilot);
+  /// From the scatter that it measures at the point.
+  static Allocation measured(const Predictor& predictor, const Numbers& values);
 
-  Sampling sampling(Stream stream, double precision) const;
+  /// A place that deserves a share of a replicate gets one if that share is above `threshold`.
+  Sampling sampling(Stream stream, Precision precision, double threshold = 0) const;
+  /// The same for the sizes up to `largest` alone.
+  Sampling up_to(double largest, Stream stream, Precision precision) const;
   /// For the figures that a fit reports.
   Sampling verdict() const;
 
+  /// The largest size whose networks are cheap.
+  double cheap_size() const;
+  double microseconds(const Sampling& sampling) const;
+  /// These two need a measured allocation. The sum of squares that simulation adds to a loss.
+  double noise(const Sampling& sampling) const;
+  const ResidualScatter& scatter() const { return residuals_; }
+
  private:
   const Objective* objective_;
-  Numbers scatter_;  ///< of one replicate, relative, for each size
+  Numbers scatter_;  ///< of one replicate, relative, for each place
   Numbers costs_;
+  ResidualScatter residuals_;
 };
 
 }  // namespace netfit::methods

@@ -8,11 +8,23 @@ namespace netfit::methods {
 namespace {
 
 /// Raised when the arguments or the result of a routine change.
-constexpr double routine_format = 1;
+constexpr double routine_format = 2;
 
-models::Probe detailed_probe_of(const study::Study& study, const problem::Target& target) {
-  models::Probe probe{study.at, numbers_among(study.model->shown(study.observe)), target.bounds};
-  for (const models::Output* output : target.probe(study.at, false).outputs) {
+/// Enough for an error in L that is small beside the scatter between networks.
+constexpr std::int64_t search_sources = 128;
+/// The weight of the mean, over that of a like change in all the data.
+constexpr double mean_stiffness = 30;
+
+Numbers places_of(const study::Study& study, const problem::Target& target) {
+  if (Numbers at = target.fitted_places(); !at.empty()) return at;
+  return study.at.empty() && study.model->has_sizes() ? Numbers{std::round(target.papers)}
+                                                      : study.at;
+}
+
+models::Probe detailed_probe_of(const study::Study& study, const problem::Target& target,
+                                const Numbers& at) {
+  models::Probe probe{at, numbers_among(study.model->shown(study.observe)), target.bounds};
+  for (const models::Output* output : target.probe(at, false).outputs) {
     if (!probe.has(output)) probe.outputs.push_back(output);
   }
   return probe;
@@ -23,11 +35,12 @@ std::uint64_t fingerprint_of(const study::Study& study, const problem::Target& t
   Numbers facts;
   const auto note = [&](auto... numbers) { (facts.push_back(static_cast<double>(numbers)), ...); };
   note(routine_format, target.loss, target.uncounted.size(), target.mean_citations.value_or(0),
-       settings.algorithm, settings.budget.value_or(0), settings.sum_rule);
+       settings.algorithm, settings.budget.value_or(0), settings.sum_rule,
+       settings.scan.value_or(-1));
   for (const study::Axis& axis : study.axes) {
     if (axis.range) note(axis.range->from, axis.range->to, axis.range->log);
     facts.insert(facts.end(), axis.values.begin(), axis.values.end());
-    note(axis.values.size());
+    note(axis.values.size(), axis.shared);
   }
   for (const std::size_t i : target.fitted) {
     const problem::Datum& datum = target.data[i];
@@ -38,14 +51,14 @@ std::uint64_t fingerprint_of(const study::Study& study, const problem::Target& t
 
 }  // namespace
 
-Objective::Objective(const study::Study& of, const problem::Target& against)
+Objective::Objective(const study::Study& of, const problem::Target& against, bool relax)
     : study(of),
       settings(*of.fit),
       model(*of.model),
       target(against),
-      space(of),
-      probe(target.probe(of.at, true)),
-      detailed_probe(detailed_probe_of(of, target)),
+      space(of, settings.sum_rule && !relax),
+      probe(target.probe(places_of(of, target), true)),
+      detailed_probe(detailed_probe_of(of, target, probe.at)),
       prediction(target, probe),
       detailed_prediction(target, detailed_probe),
       fingerprint_(fingerprint_of(of, target)) {
@@ -53,6 +66,12 @@ Objective::Objective(const study::Study& of, const problem::Target& against)
     throw InputError(
         "fit.sum_rule needs the mean citations of all papers; give a table of all papers with one "
         "k a row, or the three figures");
+  }
+  probe.measuring.sources = search_sources;
+  if (settings.sum_rule && !relax) twin = std::make_unique<Objective>(of, against, true);
+  for (const std::size_t i : relax ? target.fitted : std::vector<std::size_t>{}) {
+    const double size = std::max(target.data[i].observed, 1e-9);
+    mean_weight = std::hypot(mean_weight, mean_stiffness * target.slope(i, size) * size);
   }
 }
 

@@ -36,17 +36,26 @@ double solve_sum_rule(const Predictor& predictor, std::size_t parameter, Numbers
       .first;
 }
 
-void score(const Objective& objective, const Sampling& sampling, Evaluation& evaluation) {
+void score(const Predictor& predictor, const Sampling& sampling, Evaluation& evaluation) {
+  const Objective& objective = predictor.objective;
   const auto& prediction = sampling.detailed ? objective.detailed_prediction : objective.prediction;
   prediction.predict(evaluation.cells, evaluation.predicted, evaluation.error);
   Numbers residuals;
   for (const std::size_t datum : objective.target.fitted) {
-    if (objective.model.random && sampling.replicates[prediction.place_of(datum)] == 0) continue;
+    if (objective.model.random && sampling.replicates[prediction.place_of(datum)] == 0) {
+      residuals.push_back(0);
+      continue;
+    }
     const double predicted = evaluation.predicted[datum];
     const double residual = residuals.emplace_back(objective.target.residual(datum, predicted));
     if (!objective.model.random) continue;
     const double shaken = objective.target.residual(datum, predicted + evaluation.error[datum]);
     if (std::isfinite(shaken)) evaluation.noise += (shaken - residual) * (shaken - residual);
+  }
+  if (objective.mean_weight > 0) {
+    const double ratio =
+        counted_mean(predictor, evaluation.values) / *objective.target.mean_citations;
+    residuals.push_back(objective.mean_weight * (ratio - 1));
   }
   evaluation.residuals = vector_of(residuals);
   evaluation.loss = std::fmin(evaluation.residuals.squaredNorm(), infinity);
@@ -79,16 +88,16 @@ std::vector<Evaluation> Predictor::evaluate(const std::vector<Trial>& trials) co
     if (!evaluations[i].problem.empty()) continue;
     evaluations[i].problem = ensembles[next].problem;
     evaluations[i].cells = ensembles[next++].tallies();
-    if (evaluations[i].problem.empty()) score(objective, trials[i].sampling, evaluations[i]);
+    if (evaluations[i].problem.empty()) score(*this, trials[i].sampling, evaluations[i]);
   }
   return evaluations;
 }
 
-void rescore(Evaluation& evaluation, const problem::Target& target) {
+void rescore(Evaluation& evaluation, const problem::Target& own, const problem::Target& other) {
   if (evaluation.failed()) return;
-  evaluation.residuals.resize(std::ssize(target.fitted));
-  for (Index i = 0; const std::size_t datum : target.fitted) {
-    evaluation.residuals[i++] = target.residual(datum, evaluation.predicted[datum]);
+  for (Index i = 0; const std::size_t datum : own.fitted) {
+    evaluation.residuals[i++] =
+        other.data[datum].fitted ? other.residual(datum, evaluation.predicted[datum]) : 0;
   }
   evaluation.loss = evaluation.residuals.squaredNorm();
 }

@@ -11,7 +11,7 @@ using evaluate::Stream;
 /// How a point is evaluated. A model that is not random ignores the stream and the replicates.
 struct Sampling {
   Stream stream;
-  /// For each place, never rising. Places with none are left out of the loss.
+  /// For each place, never rising. At places with none the residuals are 0.
   Counts replicates;
   bool detailed = false;
 };
@@ -46,7 +46,7 @@ struct Predictor {
   evaluate::Evaluator& evaluator;
 };
 
-/// Sets the residuals and the loss from the predictions, which may be against other observations.
-void rescore(Evaluation& evaluation, const problem::Target& target);
+/// Sets the residuals of the data that `own` fits from the `other` observations.
+void rescore(Evaluation& evaluation, const problem::Target& own, const problem::Target& other);
 
 }  // namespace netfit::methods

@@ -28,20 +28,19 @@ bool lower_loss(const Start& a, const Start& b) { return a.best.loss < b.best.lo
 
 void evaluate_all(const Predictor& predictor, std::vector<Start>& points, double largest) {
   // In blocks, so that a huge scan does not hold all its tasks at once.
-  constexpr std::size_t block = 8192;
   const Objective& objective = predictor.objective;
+  const std::size_t block =
+      std::clamp<std::size_t>((1 << 20) / objective.target.data.size(), 1, 8192);
   for (std::size_t first = 0; first < points.size(); first += block) {
     std::vector<Trial> trials;
     for (std::size_t i = first; i < std::min(points.size(), first + block); ++i) {
       const Numbers values = objective.space.values(points[i].combination, points[i].position);
       Sampling sampling;
-      if (objective.model.random)
-        sampling = Allocation(objective, values).sampling({Purpose::scan}, precision::scan);
-      const Numbers& at = objective.probe.at;
-      if (largest < infinity)
-        std::fill(
-            sampling.replicates.begin() + (std::ranges::upper_bound(at, largest) - at.begin()),
-            sampling.replicates.end(), 0);
+      if (objective.model.random) {
+        sampling = Allocation(objective, values)
+                       .up_to(largest, {Purpose::scan},
+                              largest == screening_sizes[0] ? precision::screen : precision::scan);
+      }
       trials.push_back({values, sampling});
     }
     std::size_t next = first;
@@ -54,10 +53,10 @@ void evaluate_all(const Predictor& predictor, std::vector<Start>& points, double
 /// Small networks are cheap and already rule out most points, the costly dense ones among them.
 void screen(const Predictor& predictor, std::vector<Start>& points) {
   const Objective& objective = predictor.objective;
-  if (!objective.model.random || !objective.model.has_sizes()) return;
+  if (!objective.model.random || !objective.is_curve()) return;
   for (const double largest : screening_sizes) {
     const std::size_t kept =
-        std::max(points.size() / 3, 2 * starts_for_each_combination(objective));
+        std::max(points.size() / 4, 2 * starts_for_each_combination(objective));
     if (largest < objective.probe.at.front() || largest >= objective.probe.at.back()) continue;
     if (kept >= points.size()) return;
     evaluate_all(predictor, points, largest);
@@ -102,14 +101,15 @@ std::vector<Start> scan_combination(const Predictor& predictor, std::size_t comb
 }  // namespace
 
 std::size_t scan_points(const Objective& objective) {
-  const std::int64_t usual = (objective.model.random ? 16 : 64)
-                             << std::min<Index>(objective.space.dimensions(), 6);
+  const std::int64_t usual = (objective.model.quick ? 64 : 16) << std::min<Index>(
+                                 objective.space.dimensions(), objective.model.quick ? 6 : 5);
   return objective.settings.scan.value_or(usual);
 }
 
 std::size_t starts_for_each_combination(const Objective& objective) {
-  const std::int64_t simulated = objective.space.combinations() == 1 ? 4 : 2;
-  return objective.settings.starts.value_or(objective.model.random ? simulated : 8);
+  return objective.settings.starts.value_or(objective.model.random  ? 2
+                                            : objective.model.quick ? 8
+                                                                    : 4);
 }
 
 std::vector<Start> scan(const Predictor& predictor, std::vector<Step>& log) {

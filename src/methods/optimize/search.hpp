@@ -1,23 +1,26 @@
 #pragma once
 
-#include "methods/optimize/start.hpp"
+#include "methods/optimize/candidate.hpp"
 
 namespace netfit::methods {
 
-/// What a search has found so far.
+/// What the search for one target has found so far.
 struct Search {
   std::vector<Step> scan_log;
   std::vector<Start> starts;
-  /// For each combination of listed values that has a valid point, its best start; best first.
-  std::vector<std::size_t> ranking;
-  /// The winner in detail; for a simulated model, on seeds that played no part in choosing it.
-  Evaluation verdict;
-  Status status = Status::unfinished;
-
-  const Start& winner() const { return starts[ranking.front()]; }
+  /// The best optimum of each combination of listed values that is worth a closer look; best first.
+  std::vector<Candidate> candidates;
 };
 
-/// Scans, polishes, refines and ranks. If it is stopped, `search` holds how far it got.
+/// Scans, polishes and refines. If it is stopped, `search` holds how far it got. Each combination
+/// is searched as it would be alone, so adding one cannot spoil another.
 void run_search(const Predictor& predictor, Search& search);
+
+/// The optima of targets that share parameters, best first, from the searches for each alone.
+std::vector<Candidate> search_jointly(evaluate::Evaluator& evaluator,
+                                      const std::vector<const Search*>& searches);
+
+/// Converged ones first among equals.
+void rank(std::vector<Candidate>& candidates);
 
 }  // namespace netfit::methods

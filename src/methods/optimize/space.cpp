@@ -7,12 +7,12 @@
 
 namespace netfit::methods {
 
-Space::Space(const study::Study& study) : axes_(study.axes) {
+Space::Space(const study::Study& study, bool sum_rule) : axes_(study.axes) {
   for (const auto& axis : axes_) {
     roles_.push_back(axis.range ? Role::free : axis.values.size() > 1 ? Role::listed : Role::fixed);
     if (!axis.range) combinations_ *= axis.values.size();
   }
-  if (study.fit->sum_rule) choose_derived(study);
+  if (sum_rule) choose_derived(study);
   for (std::size_t i = 0; i < roles_.size(); ++i) {
     if (roles_[i] == Role::free) free_.push_back(i);
   }
@@ -21,13 +21,15 @@ Space::Space(const study::Study& study) : axes_(study.axes) {
 void Space::choose_derived(const study::Study& study) {
   for (const auto& name : study.model->sum_rule) {
     for (std::size_t i = 0; i < roles_.size(); ++i) {
-      if (roles_[i] != Role::free || study.model->parameters[i].name != name) continue;
+      if (roles_[i] != Role::free || axes_[i].shared || study.model->parameters[i].name != name)
+        continue;
       roles_[i] = Role::derived;
       derived_ = i;
       return;
     }
   }
-  throw InputError("fit.sum_rule fixes one parameter by the mean; give at least one a range");
+  throw InputError(
+      "fit.sum_rule fixes one parameter by the mean; give at least one a range that is not shared");
 }
 
 double Space::value(std::size_t parameter, double coordinate) const {

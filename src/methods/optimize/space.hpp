@@ -15,7 +15,7 @@ enum class Role { free, listed, fixed, derived };
 class Space {
  public:
   /// Throws InputError if there is nothing to meet the sum rule with.
-  explicit Space(const study::Study& study);
+  Space(const study::Study& study, bool sum_rule);
 
   Index dimensions() const { return std::ssize(free_); }
   std::size_t combinations() const { return combinations_; }

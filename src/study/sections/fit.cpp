@@ -53,7 +53,7 @@ void read_starts(const Field& fit, const FileResolver& files, Study& study) {
     for (const Field& point : start->items()) read_start(point, study);
   }
   if (const auto field = fit.find("start_from")) {
-    const auto folder = files.locate(*field);
+    const auto folder = files.locate(*field, field->text());
     for (auto& point : field->placed([&] { return best_points_of(folder, study); })) {
       study.fit->start.push_back(std::move(point));
     }

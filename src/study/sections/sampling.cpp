@@ -40,8 +40,19 @@ Sizes read_sizes(const Field& field) {
 }
 
 Numbers sizes_of(const Field& root, const Study& study) {
+  const auto has_places = [](const problem::Target& target) {
+    return !target.fitted_places().empty();
+  };
+  const auto has_size = [&](const problem::Target& target) {
+    return has_places(target) || target.papers >= 2;
+  };
+  if (study.targets.size() > 1) {
+    if (std::ranges::any_of(study.targets, has_places))
+      root.forbid({"sizes"}, "each target has its own");
+    if (!root.find("sizes") && std::ranges::all_of(study.targets, has_size)) return {};
+  }
   Numbers fitted = study.targets.empty() ? Numbers{} : study.targets[0].fitted_places();
-  if (!root.find("sizes") && !study.targets.empty()) {
+  if (!root.find("sizes") && study.targets.size() == 1) {
     if (!fitted.empty()) return fitted;
     const double papers = std::round(study.targets[0].papers);
     if (papers >= 2 && papers <= largest_size) return {papers};

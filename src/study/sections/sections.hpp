@@ -16,10 +16,15 @@ struct FileResolver {
   const store::Manifest* manifest = nullptr;
 
   /// The existing file or folder that this field names.
-  std::filesystem::path locate(const Field& field) const;
+  std::filesystem::path locate(const Field& field, const std::string& file) const;
+  /// The files that a name with wildcards matches, in order, as the study would spell them.
+  Texts expand(const Field& field) const;
   /// Reads the file that this field names into `study.attachments`, and gives its name for
   /// messages.
   std::string attach(const Field& field, const std::string& role, Study& study) const;
+  /// The same for one of the files that expand() gave.
+  std::string attach(const Field& field, const std::string& file, const std::string& role,
+                     Study& study) const;
 };
 
 /// A value that the parameter allows.

@@ -15,7 +15,7 @@ constexpr std::int64_t most_points_on_axis = 10'000'000;
 constexpr double most_values_tried_in_turn = 100;
 
 Range read_range(const Field& field, const models::Parameter& parameter) {
-  field.allow_keys({"from", "to", "points", "scale"});
+  field.allow_keys({"from", "to", "points", "scale", "shared"});
   const Field from = field.need("from", "0.1"), to = field.need("to", "10");
   Range range{parameter_value(from, parameter), parameter_value(to, parameter)};
   if (range.to <= range.from) {
@@ -61,7 +61,12 @@ Axis read_axis(const Field& field, const models::Parameter& parameter, const Stu
   if (study.sweep.design == Design::list && (field.is_map() || field.items().size() > 1)) {
     field.want("one number, or make it a column of the table of points");
   }
-  if (field.is_map()) return read_ranged_axis(field, parameter, study);
+  if (field.is_map()) {
+    Axis axis = read_ranged_axis(field, parameter, study);
+    if (!study.fit) field.forbid({"shared"}, "only a fit has several targets");
+    if (const auto shared = field.find("shared")) axis.shared = shared->flag();
+    return axis;
+  }
   Axis axis;
   std::set<double> seen;
   for (const Field& item : field.items()) {

@@ -9,6 +9,7 @@
 namespace netfit::study {
 namespace {
 
+constexpr std::size_t most_targets = 1000;
 constexpr std::int64_t most_bins_per_decade = 100;
 
 double number_above_zero(const Field& field) {
@@ -26,23 +27,42 @@ data::Figures read_figures(const Field& target) {
           number_above_zero(target.need("observed_mean_dead", "4.5"))};
 }
 
-problem::TargetSettings read_contents(const Field& target, const FileResolver& files,
-                                      Study& study) {
-  const std::vector<std::string> figures{"observed_live_fraction", "observed_mean_live",
-                                         "observed_mean_dead"};
-  const auto given = [&](const std::string& key) { return target.find(key).has_value(); };
-  if (!given("file") && std::ranges::any_of(figures, given)) return {read_figures(target)};
+/// Where a target's table is. Several may take their settings from one map.
+struct TargetSource {
+  Field keys;
+  std::optional<Field> field;  ///< that names the file; none for the three figures
+  std::string file;
+};
 
-  const Field file = target.need("file", "data/counts.csv");
+void add_sources(const Field& target, const FileResolver& files,
+                 std::vector<TargetSource>& sources) {
+  const Texts figures{"observed_live_fraction", "observed_mean_live", "observed_mean_dead"};
+  const auto given = [&](const std::string& key) { return target.find(key).has_value(); };
+  if (!given("file") && !given("files") && std::ranges::any_of(figures, given))
+    return sources.push_back({target});
   target.forbid(figures, "the target is a file");
-  problem::TargetSettings settings{.file = file.text()};
+  if (!given("files")) {
+    const Field file = target.need("file", "data/counts.csv");
+    return sources.push_back({target, file, file.text()});
+  }
+  target.forbid({"file"}, "files names them all");
+  for (const Field& pattern : target.find("files")->items()) {
+    for (auto& file : files.expand(pattern)) sources.push_back({target, pattern, std::move(file)});
+  }
+}
+
+problem::TargetSettings read_contents(const TargetSource& source, const std::string& role,
+                                      const FileResolver& files, Study& study) {
+  const Field& target = source.keys;
+  if (!source.field) return {read_figures(target)};
+  problem::TargetSettings settings{.file = source.file};
   if (const auto columns = target.find("columns")) {
     for (const Field& column : columns->items()) settings.columns.push_back(column.text());
   }
   if (const auto encoding = target.find("encoding")) settings.encoding = encoding->text();
-  const std::string shown = files.attach(file, target_attachment, study);
-  settings.contents = data::parse_target(shown, study.attachments.at(target_attachment),
-                                         settings.columns, &study.notes, settings.encoding);
+  const std::string shown = files.attach(*source.field, source.file, role, study);
+  settings.contents =
+      data::parse_target(shown, study.attachments.at(role), settings.columns, &study.notes, settings.encoding);
   return settings;
 }
 
@@ -96,15 +116,35 @@ void read_comparison(const Field& target, const models::Model& model,
 
 void read_target(const Field& root, const FileResolver& files, Study& study) {
   if (!root.find("target") && !root.find("fit")) return;
-  const Field target = root.need("target", "{file: data/counts.csv}");
-  target.allow_keys({"file", "columns", "encoding", "population", "papers", "loss", "from", "to",
-                     "bins_per_decade", "observables", "weighted", "observed_live_fraction",
-                     "observed_mean_live", "observed_mean_dead"});
-  problem::TargetSettings settings = read_contents(target, files, study);
-  check_keys_suit(target, settings.contents);
-  settings.loss = read_loss(root, target);
-  read_comparison(target, *study.model, settings);
-  target.placed([&] { study.targets.emplace_back(std::move(settings), *study.model); });
+  const Field all = root.need("target", "{file: data/counts.csv}");
+  std::vector<TargetSource> sources;
+  for (const Field& target : all.is_list() ? all.items() : std::vector{all}) {
+    target.allow_keys({"file", "files", "columns", "encoding", "population", "papers", "loss", "from", "to",
+                       "bins_per_decade", "observables", "weighted", "observed_live_fraction",
+                       "observed_mean_live", "observed_mean_dead"});
+    add_sources(target, files, sources);
+  }
+  if (sources.size() > most_targets)
+    all.refuse(fmt::format("a study has at most {} targets", most_targets));
+  if (sources.size() > 1 && !study.fit)
+    all.refuse("a sweep has one target; add fit: {}, or keep one");
+  for (const TargetSource& source : sources) {
+    const std::string role = target_attachment + (sources.size() > 1 ? ' ' + source.file : "");
+    problem::TargetSettings settings = read_contents(source, role, files, study);
+    check_keys_suit(source.keys, settings.contents);
+    settings.loss = read_loss(root, source.keys);
+    read_comparison(source.keys, *study.model, settings);
+    try {
+      study.targets.emplace_back(std::move(settings), *study.model);
+    } catch (const InputError& error) {
+      source.keys.refuse((sources.size() > 1 ? source.file + ": " : "") + error.what());
+    }
+    const std::string name = study.targets.back().name();
+    if (std::ranges::count(study.targets, name, &problem::Target::name) > 1) {
+      source.keys.refuse(fmt::format(
+          "two targets would be named {}; list each file once, and give each its own name", name));
+    }
+  }
 }
 
 }  // namespace netfit::study

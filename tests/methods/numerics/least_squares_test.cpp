@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "core/random.hpp"
 #include "methods/numerics/nlopt_search.hpp"
-#include "methods/numerics/surrogate.hpp"
 #include "support/catch.hpp"
 
 namespace netfit::methods {
@@ -79,24 +79,6 @@ TEST_CASE("every NLopt algorithm gets past failures, and passes on what the loss
       search_locally({algorithm}, pair(0.5, 0.5),
                      [](const Vector&) -> double { throw std::runtime_error("ours"); }),
       "ours");
-}
-
-TEST_CASE("a surface finds the optimum under noise that hides it from single points") {
-  const Region region = Region::ball(pair(0.5, 0.5), 0.1);
-  Random random(2);
-  std::vector<Sample> samples;
-  for (int draw = 0; draw < 200; ++draw) {
-    const auto [first, second] = region.draw_pair(random);
-    for (const Vector& u : {first, second}) {
-      samples.push_back({u, Vector{{u[0] * u[0] - 0.53 * 0.53 + 0.03 * random.normal(),
-                                    u[1] - 0.48 + 0.03 * random.normal()}}});
-    }
-  }
-  const auto surface = QuadraticSurrogate::regress(region, samples);
-  REQUIRE(surface);
-  CHECK(distance(descend(surface->least_squares(1.2), pair(0.5, 0.5)).position, pair(0.53, 0.48)) <
-        0.01);
-  CHECK(surface->roughness() == Approx(2 * 0.03 * 0.03).epsilon(0.2));
 }
 
 }  // namespace netfit::methods

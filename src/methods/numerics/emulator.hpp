@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "methods/numerics/region.hpp"
+
+namespace netfit::methods {
+
+/// One simulated point.
+struct Sample {
+  Vector position;
+  Vector residuals;
+  /// For each place, the replicates behind its residuals; 0 where it was not measured.
+  std::vector<std::int64_t> replicates;
+  /// Samples that share random numbers share a group, and follow each other.
+  std::size_t group = 0;
+};
+
+/// What is known of the residuals beforehand.
+struct ResidualScatter {
+  std::vector<std::vector<Index>> by_place;
+  Vector variances;  ///< of one replicate
+};
+
+/// A polynomial in each residual, regressed on noisy samples. It averages the noise of all of
+/// them, which no comparison of single points can. Its curved terms are shrunk as far as the
+/// evidence of each residual says, so a noisy one is nearly a plane and a sharp one is not.
+class Emulator {
+ public:
+  /// Nothing if the samples are too few.
+  static std::optional<Emulator> regress(const Region& region, const std::vector<Sample>& samples,
+                                         const ResidualScatter& scatter);
+  /// Cubic in a few dimensions, and quadratic in more.
+  static Index terms(Index dimensions);
+
+  const Region& region() const { return region_; }
+  Vector residuals(const Vector& position) const;
+  Matrix jacobian(const Vector& position) const;
+  /// How much the residuals change across the region.
+  double reach() const { return coefficients_.middleCols(1, region_.centre().size()).norm(); }
+
+  /// The squared changes of anything over so many perturbed emulators add up to the variance that
+  /// it has from simulation noise.
+  static constexpr std::size_t perturbations = 12;
+  Emulator perturbed(std::size_t which) const;
+
+ private:
+  bool regress_place(const std::vector<Sample>& samples, const ResidualScatter& scatter,
+                     std::size_t place);
+
+  Region region_;
+  Matrix coefficients_;  ///< a row for each residual
+  std::vector<Matrix> changes_;
+};
+
+}  // namespace netfit::methods

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/random.hpp"
+#include "methods/numerics/linear_algebra.hpp"
+
+namespace netfit::methods {
+
+/// An ellipsoid in the unit cube: the points centre + axes * z with |z| <= 1.
+class Region {
+ public:
+  Region() = default;
+  Region(Vector centre, Matrix axes);
+  static Region ball(const Vector& centre, double radius);
+
+  const Vector& centre() const { return centre_; }
+  const Matrix& axes() const { return axes_; }
+  /// The z of a position.
+  Vector local(const Vector& position) const { return inverse_ * (position - centre_); }
+  /// Two random points within the cube, opposite each other where the cube allows.
+  std::pair<Vector, Vector> draw_pair(Random& random) const;
+
+ private:
+  Vector draw(Random& random) const;
+
+  Vector centre_;
+  Matrix axes_, inverse_;
+};
+
+}  // namespace netfit::methods

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "results/run.hpp"
+#include "study/study.hpp"
+
+namespace netfit::methods {
+
+struct PredictRequest {
+  Numbers at;  ///< rising values of the model's variable; by default those that were fitted
+  std::optional<std::int64_t> k_max;  ///< the papers by their citations, in place of single numbers
+  int threads = 1;
+};
+
+/// What a new measurement like the fitted one would give, as the median and the ends of a 95% band.
+/// Each of the fit's draws of its parameters is simulated and measured once, so the band holds both
+/// their uncertainty and the scatter of new data. Throws InputError.
+Table predict(const study::Study& study, const results::Run& run, const PredictRequest& request,
+              Texts& notes);
+
+}  // namespace netfit::methods
