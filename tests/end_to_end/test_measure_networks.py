@@ -53,7 +53,8 @@ def lower_half(edges):
 MTX = "%%MatrixMarket matrix "
 # Each takes the number of nodes and the edges, between nodes that count from 1.
 WITH_ISOLATED_NODES = {
-    "mtx": lambda n, e: f"{MTX}coordinate real general\n% x\n{n} {n} {len(e) + 1}\n1 {n} 0.0\n" + lines("{} {} -2e-1", e),
+    "mtx": lambda n, e: f"{MTX}coordinate real general\n% x\n{n} {n} {len(e) + 1}\n1 {n} 0.0\n"
+    + lines("{} {} -2e-1", e),
     "mtx symmetric": lambda n, e: f"{MTX[1:]}coordinate pattern symmetric\n{n} {n} {len(e)}\n" + spaced(lower_half(e)),
     "mtx complex": lambda n, e: f"{MTX}coordinate complex general\n{n} {n} {len(e)}\n" + lines("{} {} 0 1", e),
     "mtx array": lambda n, e: f"{MTX}array integer general\n{n} {n}\n" + lines("{}", zip(sum(dense(n, n, e), []))),
@@ -62,7 +63,8 @@ WITH_ISOLATED_NODES = {
     "pajek": lambda n, e: f"% x\n*Network a\n*Vertices {n}\n" + lines('{0} "a {0}" 0.1 0.2', each(n))
     + "*Arcs :1 \"likes\"\n" + lines("{} {} 1.0 c Red", e[:9]) + "*edges\n" + spaced(e[9:])
     + f"*Partition p\n*Vertices {n}\n" + "1\n" * n,
-    "pajek lists": lambda n, e: f"*vertices {n}\n*Arcslist\n" + spaced([a, *(y for x, y in e if x == a)] for a, in each(n)),
+    "pajek lists": lambda n, e: f"*vertices {n}\n*Arcslist\n"
+    + spaced([a, *(y for x, y in e if x == a)] for a, in each(n)),
     "pajek matrix": lambda n, e: f"*Vertices {n}\n*Matrix\n" + spaced(dense(n, n, e)),
     "gml": lambda n, e: '# x\nCreator "me"\ngraph\n[\n directed 1\n'
     + lines(' edge [ target {1} graphics [ source 0 ] source {0} ]', e)

@@ -21,7 +21,8 @@ class Library:
         self.year = {p: 2000 + p % 41 // 10 for p in range(1, PAPERS + OUTSIDERS + 1)}
         self.month = {p: 1 + p % 10 for p in self.year}
         self.references = {
-            p: draw.sample(choice := [*range(1, p), *range(PAPERS + 1, PAPERS + OUTSIDERS)], min(len(choice), draw.randrange(6)))
+            p: draw.sample(choice := [*range(1, p), *range(PAPERS + 1, PAPERS + OUTSIDERS)],
+                           min(len(choice), draw.randrange(6)))
             for p in draw.sample(range(1, PAPERS + 1), PAPERS)
         }
         self.links = [(p, cited) for p, some in self.references.items() for cited in some]
@@ -42,7 +43,8 @@ class Library:
 
     def spelt_doi(self, p):
         doi = self.doi(p)
-        return self.draw.choice([doi, f"doi:{doi}", f"https://doi.org/{doi}", f"http://dx.doi.org/{doi.replace('<', '%3C')}"])
+        return self.draw.choice([doi, f"doi:{doi}", f"https://doi.org/{doi}",
+                                 f"http://dx.doi.org/{doi.replace('<', '%3C')}"])
 
     def work(self, p):
         return {
@@ -57,7 +59,8 @@ class Library:
         }
 
     def wos_reference(self, p):
-        place = f"{self.draw.choice(['van der Fox', 'VANDERFOX', 'van der Fox,'])} A, {self.year[p]}, J DEN, V{p % 3}, " + (f"P{p}" if p % 5 else f"ARTN e{p}")
+        author = self.draw.choice(["van der Fox", "VANDERFOX", "van der Fox,"])
+        place = f"{author} A, {self.year[p]}, J DEN, V{p % 3}, " + (f"P{p}" if p % 5 else f"ARTN e{p}")
         with_doi = [f"{place}, DOI {self.doi(p)}", f"Fix B, 1999, DEN, DOI [10.1/x, DOI {self.doi(p)}]"]
         return self.draw.choice([place, *with_doi]) if p % 4 else place
 
@@ -68,7 +71,8 @@ class Library:
             "TI": ['"Paths from dens to fields'],
             "CR": [self.wos_reference(cited) for cited in self.references[p]],
             "J9": ["J DEN"],
-            "PD": [self.draw.choice(["{0}", "{0} 15", "{0}-{0}", "{1} {0} 15"]).format(MONTHS[self.month[p] - 1], self.year[p])],
+            "PD": [self.draw.choice(["{0}", "{0} 15", "{0}-{0}", "{1} {0} 15"])
+                   .format(MONTHS[self.month[p] - 1], self.year[p])],
             "PY": [str(self.year[p])],
             "VL": [str(p % 3)],
             "BP": [str(p)] if p % 5 else [],
@@ -115,11 +119,13 @@ WRITERS = {
     "wos tagged": lambda lib: [tagged([lib.wos_record(p) for p in some]) for some in lib.batches()],
     "wos tabbed": lambda lib: [tabbed([lib.wos_record(p) for p in some]) for some in lib.batches()],
     "wos resaved": lambda lib: [
-        tabbed([{f'"{tag.lower()}"': [f'"{"; ".join(items)}"'] for tag, items in sorted(lib.wos_record(p).items())} for p in lib.references])
+        tabbed([{f'"{tag.lower()}"': [f'"{"; ".join(items)}"'] for tag, items in sorted(lib.wos_record(p).items())}
+                for p in lib.references])
     ],
     "wos joined": lambda lib: ["\ufeff".join(WRITERS["wos tagged"](lib))],
     "inspire": lambda lib: [
-        inspire_page([inspire_record(lib, p) for p in some], PAPERS, page=page) for page, some in enumerate(lib.batches())
+        inspire_page([inspire_record(lib, p) for p in some], PAPERS, page=page)
+        for page, some in enumerate(lib.batches())
     ],
     "openalex replies": lambda lib: [
         json.dumps({"meta": {"count": PAPERS}, "results": [lib.work(p) for p in some], "group_by": []}, indent=1)
@@ -129,7 +135,8 @@ WRITERS = {
     "openalex lines": lambda lib: ["".join(json.dumps(lib.work(p)) + "\n" for p in lib.references)],
     "openalex csv": lambda lib: lib.table(
         "id,doi,title,publication_year,publication_date,referenced_works",
-        lambda p, some: [address(p), lib.doi(p), "From a,\nto b", lib.year[p], lib.date(p), "|".join(map(address, some))],
+        lambda p, some: [address(p), lib.doi(p), "From a,\nto b", lib.year[p], lib.date(p),
+                         "|".join(map(address, some))],
     ),
     "python lists": lambda lib: lib.table(
         ",id,date,referenced_works", lambda p, some: [p + 99, f"W{p}", lib.date(p), [address(c) for c in some]]
@@ -139,13 +146,17 @@ WRITERS = {
         lambda p, some: [p, lib.date(p), "c(" + ", ".join(f'"{c}"' for c in some) + ")" if some else "character(0)"],
     ),
     "icite": lambda lib: lib.table(
-        "pmid,doi,date,cited_by,references", lambda p, some: [p, lib.doi(p), lib.date(p), "1 2", " ".join(map(str, some))]
+        "pmid,doi,date,cited_by,references",
+        lambda p, some: [p, lib.doi(p), lib.date(p), "1 2", " ".join(map(str, some))]
     ),
     "dois": lambda lib: lib.table(
         "id,DOI,date,references",
-        lambda p, some: [p, lib.spelt_doi(p), lib.date(p), lib.draw.choice([";", "; ", " ", ","]).join(map(lib.spelt_doi, some))],
+        lambda p, some: [p, lib.spelt_doi(p), lib.date(p),
+                         lib.draw.choice([";", "; ", " ", ","]).join(map(lib.spelt_doi, some))],
     ),
-    "lists under any name": lambda lib: lib.table("citing,cited,date", lambda p, some: [p, ";".join(map(str, some)), lib.date(p)]),
+    "lists under any name": lambda lib: lib.table(
+        "citing,cited,date", lambda p, some: [p, ";".join(map(str, some)), lib.date(p)]
+    ),
 }
 
 
@@ -178,14 +189,16 @@ def test_several_ids_in_any_order_and_any_of_them_in_the_dates(tmp_path, seed):
         return " ".join(lib.draw.sample(ids, len(ids)))
 
     links = "citing,cited\n" + "".join(f"{cell(a)},{cell(b)}\n" for a, b in lib.inside)
-    (tmp_path / "dates").write_text("doi\tdate\n" + "".join(f"{lib.spelt_doi(p)}\t{lib.date(p)}\n" for p in lib.references), "utf-16")
+    dated = "".join(f"{lib.spelt_doi(p)}\t{lib.date(p)}\n" for p in lib.references)
+    (tmp_path / "dates").write_text("doi\tdate\n" + dated, "utf-16")
     done = citations(tmp_path, [links], "--dates", "dates", "--dates-encoding", "utf-16", "--keep-unlinked")
     assert done.stdout.splitlines() == lib.histogram()
 
 
 def test_each_inspire_search_must_be_whole(tmp_path):
     records = [{"control_number": p, "earliest_date": "2004", "references": []} for p in range(1, 10_001)]
-    pages = [inspire_page(records[:6], 6, "a"), inspire_page(records[4:7], 5, "b"), inspire_page(records[6:8], 5, "b", 2)]
+    pages = [inspire_page(records[:6], 6, "a"), inspire_page(records[4:7], 5, "b"),
+             inspire_page(records[6:8], 5, "b", 2)]
     assert "'q=b' in '1' has 4 of its 5 records" in citations(tmp_path, pages, status=2).stderr
     assert citations(tmp_path, pages, "--allow-missing-pages").stdout.startswith("# warning: the search 'q=b'")
     for total in (10_000, 12_345):

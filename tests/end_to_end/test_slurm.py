@@ -121,7 +121,10 @@ def test_an_element_of_an_array_requeues_only_itself(slurm, tmp_path):
     job = Job(slurm, tmp_path / "job", LONG_TASKS, "mpirun", "--tasks", 2, sbatch=["--array=0-1"], setup=setup)
     try:
         os.kill(master_of(job.out), signal.SIGUSR1)
-        restarts = lambda element: slurm("squeue", "-h", "-j", f"{job.id}_{element}", "-O", "RestartCnt")
+
+        def restarts(element):
+            return slurm("squeue", "-h", "-j", f"{job.id}_{element}", "-O", "RestartCnt")
+
         wait_for(lambda: restarts(1) == "1", interval=0.5)
         assert restarts(0) == "0"
     finally:
