@@ -38,6 +38,8 @@ endif()
 foreach(module core graph models data problem store study engine evaluate results methods report runner cli)
   add_subdirectory(src/${module})
 endforeach()
+set(NETFIT_SHIPPED examples fitting sweeps slurm)
+include(cmake/python.cmake)
 include(cmake/install.cmake)
 
 if(NETFIT_TESTS)

@@ -26,13 +26,24 @@ dependencies:
   - xxhash
   - yaml-cpp
   - zlib
+  # The Python package
+  - numpy
+  - pandas
+  - pip
+  - pybind11
+  - python
+  - pyyaml
+  - scikit-build-core
   # To draw
   - gnuplot
   - graphviz
   # To test
+  - arviz
   - catch2
   - h5py
+  - ipykernel
+  - matplotlib-base
+  - nbclient
   - networkx
-  - numpy
   - pytest
-  - pyyaml
+  - python-igraph

@@ -26,13 +26,13 @@ foreach(module core graph models data problem store study engine evaluate result
   endif()
 endforeach()
 
-set(NETFIT_PYTHON python3 CACHE STRING "A Python with pytest and h5py, for the end-to-end tests")
-file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 foreach(script ${scripts})
-  get_filename_component(name ${script} NAME_WE)
-  string(REPLACE "test_" "end_to_end." name ${name})
-  add_test(NAME ${name} COMMAND ${NETFIT_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${script})
-  set_tests_properties(${name} PROPERTIES LABELS end_to_end TIMEOUT 900
+  string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name ${script})
+  cmake_path(GET script PARENT_PATH folder)
+  add_test(NAME ${name} COMMAND ${NETFIT_PYTHON} -B -m pytest -q -rs -p no:cacheprovider
+                                ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 900
                        ENVIRONMENT NETFIT=$<TARGET_FILE:netfit>
                        SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()

@@ -1,0 +1,55 @@
+# rattler-build build --recipe packaging/conda -c conda-forge --output-dir ~/netfit-channel
+package:
+  name: netfit
+  version: 0.1.0
+
+source:
+  path: ../..
+
+build:
+  script: python -m pip install . --no-build-isolation --no-deps -v
+
+requirements:
+  build:
+    - ${{ compiler('c') }}
+    - ${{ compiler('cxx') }}
+    - cmake
+    - git
+    - ninja
+    - pkg-config
+  host:
+    - cli11
+    - eigen
+    - fmt
+    - hdf5
+    - icu
+    - libboost-devel
+    - libboost-mpi
+    - libhwy
+    - libxml2-devel
+    - nlopt
+    - openmpi
+    - pip
+    - pybind11
+    - python
+    - rapidjson
+    - scikit-build-core
+    - xxhash
+    - yaml-cpp
+    - zlib
+  run:
+    - gnuplot
+    - graphviz
+    - numpy
+    - pandas
+    - python
+    - pyyaml
+
+tests:
+  - script: python tests/python/installed.py
+    files:
+      source:
+        - tests/python/installed.py
+
+about:
+  summary: Sweeps and fits network-growth models
