@@ -29,7 +29,7 @@ std::string refusal_of(const std::string& model, const std::string& settings, do
 }  // namespace registry
 
 TEST_CASE("the registry names its models and parameters") {
-  CHECK(catalogue().size() == 10);
+  CHECK(catalogue().size() == 11);
   const Model& hybrid = *model_named("hybrid");
   CHECK(hybrid.parameter_index("μ") == hybrid.parameter_index("mu"));
   CHECK(hybrid.describe(testing::Point("hybrid", "c0=0.05 α=1 mu=0.075").values) ==
@@ -61,6 +61,8 @@ TEST_CASE("the streams and one network of each stochastic model are pinned") {
           {"simon-heaps-nonlinear", "mu=0.05 c1=12 eta=0.25", 1000, 1, "736912ebffe7f8c2"},
           {"hybrid", "c0=0.5 alpha=0.65 mu=0.034", 1000, 1, "900af92aa0c84e05"},
           {"pitman-yor", "d=0.77 theta=18.5 d_pair=0.94 theta_pair=8", 1000, 1, "d983f80bcfd68bdb"},
+          {"pitman-yor-core", "d=0.7 theta=500 d_pair=0.92 core=0.7 shift=4 hub_pairs=0.5", 1000, 1,
+           "af9642663c9ab18a"},
       }));
   const testing::Point point(model, settings);
   CHECK(point.model.version == version);
@@ -127,7 +129,8 @@ TEST_CASE("every corner of every model has a finite cost, and finishes if it is 
         const double tiny = parameter.whole ? 2 : 1e-300;
         const std::array choices{parameter.lowest_excluded ? tiny : parameter.lowest, tiny, 1.0,
                                  parameter.highest};
-        point.values[i] = std::min(choices[random.below(choices.size())], parameter.highest);
+        point.values[i] =
+            std::clamp(choices[random.below(choices.size())], parameter.lowest, parameter.highest);
       }
       CAPTURE(point.text());
       const double edges = point.model.cost(point.values, 1'000'000, 0).edges;

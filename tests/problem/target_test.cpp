@@ -132,7 +132,8 @@ TEST_CASE("a curve can be weighted by its errors, with a second observable") {
         Approx(100 * std::pow(std::log(1.1), 2)));
   TargetSettings two{.contents = curve, .observables = {"aspl", "edges"}};
   // Noise and floor; the edges have no errors, and are as noisy as a count of the nodes.
-  const std::array<double, 4> variances{0.01 + 4e-4, 0.025 * 0.025 + 4e-4, 0.1 + 4e-4, 0.01 + 4e-4};
+  const double floor = 0.015 * 0.015;
+  const std::array variances{0.01 + floor, 0.025 * 0.025 + floor, 0.1 + floor, 0.01 + floor};
   double mean_weight = 0;
   for (const double variance : variances) mean_weight += 0.25 / variance;
   CHECK(

@@ -17,7 +17,8 @@ namespace netfit::models {
   MODEL(simon_heaps_nonlinear) \
   MODEL(hybrid)                \
   MODEL(accelerated_er)        \
-  MODEL(pitman_yor)
+  MODEL(pitman_yor)            \
+  MODEL(pitman_yor_core)
 
 #define NETFIT_DECLARE_MODEL(name) ModelPointer name##_model();
 #define NETFIT_MAKE_MODEL(name) name##_model(),

@@ -18,17 +18,28 @@ struct UrnShape {
   double draws_for(double groups) const;
 };
 
+/// Uniform numbers that start afresh at each new group of followers. Where two nearby points
+/// decide differently, their texts fall back into step at the next such group.
+class Chances {
+ public:
+  void restart(std::uint64_t key) { state_ = key; }
+  double next() {
+    constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
+    return static_cast<double>(scramble(state_ += golden) >> 11) * 0x1p-53;
+  }
+
+ private:
+  std::uint64_t state_ = 0;
+};
+
 /// The urn that all words share, in which a new group is a new word. A draw copies an earlier one,
 /// and which does not depend on the shape: nearby shapes give nearly the same words.
 class VocabularyUrn {
  public:
-  void clear() {
-    draws_.clear();
-    words_ = 0;
-  }
-  graph::Node words() const { return words_; }
+  void clear() { draws_.clear(); }
 
-  graph::Node draw(UrnShape shape, std::uint64_t bits) {
+  /// A new word gets the number `new_word`.
+  graph::Node draw(UrnShape shape, std::uint64_t bits, graph::Node new_word) {
     __extension__ using Wide = unsigned __int128;
     const Wide product = Wide{bits} * draws_.size();
     const auto draws = static_cast<double>(std::ssize(draws_));
@@ -36,15 +47,13 @@ class VocabularyUrn {
     const double chance = static_cast<double>(static_cast<std::uint64_t>(product) >> 11) * 0x1p-53;
     const bool opens =
         chance * (shape.strength + draws) < shape.strength + (copied % 2) * shape.discount * draws;
-    const graph::Node entry = opens ? 2 * words_ + 1 : copied & ~1U;
-    words_ += opens ? 1 : 0;
+    const graph::Node entry = opens ? 2 * new_word + 1 : copied & ~1U;
     draws_.push_back(entry);
     return entry / 2;
   }
 
  private:
   std::vector<graph::Node> draws_;  ///< twice the word, and 1 more where it was new
-  graph::Node words_ = 0;
 };
 
 /// For each word, the urn of those that followed it.

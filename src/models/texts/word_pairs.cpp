@@ -25,23 +25,44 @@ class WordPairModel : public TextModel {
   WordPairs (*rule_of_)(Values);
 };
 
-/// Uniform numbers that start afresh at each draw from the shared urn. Where two nearby points
-/// decide differently, their texts fall back into step at the next such draw.
-class Chances {
- public:
-  void restart(std::uint64_t key) { state_ = key; }
-  double next() {
-    constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
-    return static_cast<double>(scramble(state_ += golden) >> 11) * 0x1p-53;
-  }
+/// An urn that gives a share of the words of new groups.
+struct WordSource {
+  UrnShape shape;
+  double share = 0;
 
- private:
-  std::uint64_t state_ = 0;
+  double groups_for(double distinct) const { return shape.draws_for(distinct) / share; }
 };
+using WordSources = std::array<WordSource, 2>;
+
+WordSources sources_of(const WordPairs& rule) {
+  if (!rule.core) return {{{rule.vocabulary, 1}}};
+  constexpr double drawn = 1 - CoreShape::burst_chance;
+  return {{{rule.vocabulary, drawn * (1 - rule.core->share)},
+           {rule.core->like_urn(), drawn * rule.core->share}}};
+}
+
+/// The source that would reach so many distinct words first, by itself.
+const WordSource& quickest_source(const WordSources& sources, double distinct) {
+  return sources[sources[1].groups_for(distinct) < sources[0].groups_for(distinct) ? 1 : 0];
+}
+
+/// The groups of followers that it takes to reach `size` distinct words.
+double groups_for_size(const WordSources& sources, double size) {
+  double high = quickest_source(sources, size).groups_for(size);
+  double low = quickest_source(sources, size / 2).groups_for(size / 2);
+  while (sources[1].share > 0 && high > 1.02 * low) {
+    const double middle = std::sqrt(low * high);
+    double distinct = 0;
+    for (const auto& [shape, share] : sources) distinct += shape.groups_after(share * middle);
+    (distinct < size ? low : high) = middle;
+  }
+  return high;
+}
 
 /// The words that it takes to open so many `groups` of followers among `size` distinct words, if
-/// each word is as common in the text as it is expected to be in the shared urn.
-double words_for_groups(const WordPairs& rule, double size, double groups) {
+/// each word is as common in the text as it is expected to be in its source.
+double words_for_groups(const WordSources& sources, UrnShape followers, double size,
+                        double groups) {
   struct Band {
     double words, draws;
   };
@@ -49,9 +70,11 @@ double words_for_groups(const WordPairs& rule, double size, double groups) {
   double begin = 0, total = 0;
   for (std::size_t i = 0; i < bands.size(); ++i) {
     const double end = std::pow(size, static_cast<double>(i + 1) / bands.size());
-    const double born = rule.vocabulary.draws_for((begin + end + 1) / 2);
-    const double growth = std::fdim(groups, born) / (born + rule.vocabulary.strength);
-    bands[i] = {end - begin, 1 + (1 - rule.vocabulary.discount) * growth};
+    const double rank = (begin + end + 1) / 2;
+    const auto& [shape, share] = quickest_source(sources, rank);
+    const double born = shape.draws_for(rank);
+    const double growth = std::fdim(share * groups, born) / (born + shape.strength);
+    bands[i] = {end - begin, 1 + (1 - shape.discount) * growth};
     total += bands[i].words * bands[i].draws;
     begin = end;
   }
@@ -59,48 +82,58 @@ double words_for_groups(const WordPairs& rule, double size, double groups) {
   while (high - low > 0.02) {
     const double middle = (low + high) / 2, scale = std::exp(middle) * groups / total;
     double opened = 0;
-    for (const Band& band : bands) {
-      opened += band.words * rule.followers.groups_after(band.draws * scale);
-    }
+    for (const Band& band : bands)
+      opened += band.words * followers.groups_after(band.draws * scale);
     (opened < groups ? low : high) = middle;
   }
-  // Before any word has come twice, the first may already follow itself for ever.
-  const double escape = rule.followers.strength + rule.followers.discount;
-  return groups * std::exp(low) + std::min(size / escape, 1e20);
+  // Urns that hardly ever open a second group can hold the text in a short cycle.
+  return groups * std::exp(low) + std::min(size / (followers.strength + followers.discount), 1e20);
 }
+
+struct WritingMemory {
+  VocabularyUrn shared;
+  FollowerUrns urns;
+  CoreWords core;
+};
 
 }  // namespace
 
 void WordPairs::write(Random random, TextLength length, Words& text) const {
-  thread_local std::pair<VocabularyUrn, FollowerUrns> kept;
-  VocabularyUrn& shared = kept.first;
-  FollowerUrns& urns = kept.second;
-  shared.clear();
-  urns.clear();
+  thread_local WritingMemory memory;
+  WritingMemory& kept = memory;
+  kept.shared.clear();
+  kept.urns.clear();
+  if (core) kept.core.start(*core);
   Chances chances;
-  const auto draw_shared = [&] {
+  graph::Node distinct = 0;
+  const auto word_of_new_group = [&] {
     const std::uint64_t bits = random.next();
     chances.restart(bits);
-    const graph::Node known = shared.words(), word = shared.draw(vocabulary, bits);
-    if (word == known) urns.add_urn();
+    const auto from_core = core ? kept.core.draw(text, distinct, chances) : std::nullopt;
+    const graph::Node word = from_core ? *from_core : kept.shared.draw(vocabulary, bits, distinct);
+    if (word == distinct) {
+      kept.urns.add_urn();
+      ++distinct;
+    }
     return word;
   };
-  graph::Node word = draw_shared();
+  graph::Node word = word_of_new_group();
   text.push_back(word);
   for (const std::size_t most = length.most_words();
-       text.size() < (shared.words() < length.distinct ? most : length.words);) {
-    const auto repeated = urns.pick(word, followers, chances.next());
-    const graph::Node next = repeated ? *repeated : draw_shared();
-    urns.add(word, next, !repeated);
+       text.size() < (distinct < length.distinct ? most : length.words);) {
+    const auto repeated = kept.urns.pick(word, followers, chances.next());
+    const graph::Node next = repeated ? *repeated : word_of_new_group();
+    kept.urns.add(word, next, !repeated);
     text.push_back(word = next);
   }
   if (text.size() > most_words_kept) kept = {};
 }
 
 Cost WordPairs::cost(double size, RecordMask records) const {
-  const double groups = vocabulary.draws_for(size);
+  const WordSources sources = sources_of(*this);
+  const double groups = groups_for_size(sources, size);
   return text_cost(size, std::min(groups - 1, size * (size - 1) / 2),
-                   words_for_groups(*this, size, groups), records);
+                   words_for_groups(sources, followers, size, groups), records);
 }
 
 std::vector<Parameter> WordPairs::parameters() {

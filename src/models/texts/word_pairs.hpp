@@ -1,13 +1,14 @@
 #pragma once
 
+#include "models/texts/core_words.hpp"
 #include "models/texts/text_model.hpp"
-#include "models/texts/urns.hpp"
 
 namespace netfit::models {
 
 /// The two-level Pitman-Yor process of word pairs.
 struct WordPairs {
   UrnShape vocabulary, followers;
+  std::optional<CoreShape> core;
 
   void write(Random random, TextLength length, Words& text) const;
   Cost cost(double size, RecordMask records) const;

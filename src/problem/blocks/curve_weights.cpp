@@ -28,11 +28,13 @@ double relative_noise(const Datum& datum, const std::string& quantity) {
 /// Zero for a datum that is left out: a model may well give 0 there, which has no logarithm.
 double joint_weight(const Datum& datum, const std::string& quantity) {
   // About how closely the best models match texts. Beyond that, a smaller error must not count.
-  constexpr double floor_of_sums = 0.02, floor_of_details = 0.08;
+  // The degrees have the highest floor because their bins are many, and tell much the same.
+  constexpr double floor_of_sums = 0.015, floor_of_degrees = 0.12, floor_of_others = 0.08;
   constexpr double most_noise = 1.0 / 3;
   const double noise = relative_noise(datum, quantity);
   if (quantity == "aspl" || quantity == "edges") return 1 / std::hypot(noise, floor_of_sums);
-  return noise > most_noise ? 0 : 1 / std::hypot(noise, floor_of_details);
+  if (noise > most_noise) return 0;
+  return 1 / std::hypot(noise, quantity == "degrees" ? floor_of_degrees : floor_of_others);
 }
 
 }  // namespace

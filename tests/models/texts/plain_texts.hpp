@@ -38,4 +38,50 @@ inline models::Words plain_pitman_yor(models::Values values, Random& random, std
   return text;
 }
 
+/// Gives the word of a new group. Words of the core are negative: minus their rank.
+struct PlainCore {
+  double draw(const std::vector<double>& text, Random& random) {
+    if (random.uniform() < 0.1) {
+      const double back = std::floor(2 + 30 * (std::pow(1 - random.uniform(), -3) - 1));
+      if (back <= static_cast<double>(text.size())) return *(text.end() - std::lround(back));
+    }
+    const auto is_hub = [](double word) { return word < 0 && word >= -7; };
+    const double share = values[3] * (1 - std::pow(1 + 7 / values[4], -0.4));
+    const double odds = values[5] * share / (1 - share), after_hub = odds / (1 + odds);
+    const double after_other = share * (1 - after_hub) / (1 - share);
+    const bool hub = random.uniform() < (text.empty()          ? share
+                                         : is_hub(text.back()) ? after_hub
+                                                               : after_other);
+    while (true) {
+      const bool of_core = random.uniform() < values[3];
+      const double rank = std::ceil(values[4] * (std::pow(1 - random.uniform(), -1 / 0.4) - 1));
+      if (hub != (of_core && is_hub(-rank))) continue;
+      if (of_core) return -rank;
+      return shared.draw(values[0], values[1], random,
+                         [&] { return static_cast<graph::Node>(shared.words.size()); });
+    }
+  }
+
+  models::Values values;
+  PlainUrn shared;
+};
+
+inline models::Words plain_pitman_yor_core(models::Values values, Random& random,
+                                           std::size_t words) {
+  PlainCore source{values};
+  std::map<graph::Node, PlainUrn> followers;
+  std::vector<double> names, named_text;
+  const auto open = [&] {
+    const double name = source.draw(named_text, random);
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    return static_cast<graph::Node>(std::ranges::find(names, name) - names.begin());
+  };
+  models::Words text{open()};
+  while (text.size() < words) {
+    named_text.push_back(names[text.back()]);
+    text.push_back(followers[text.back()].draw(values[2], 0, random, open));
+  }
+  return text;
+}
+
 }  // namespace netfit::testing

@@ -12,8 +12,9 @@ namespace texts {
 using testing::Point;
 
 const std::string novel = "d=0.77 theta=18.5 d_pair=0.94 theta_pair=8";
+const std::string novel_with_core = "d=0.7 theta=500 d_pair=0.92 core=0.7 shift=4 hub_pairs=0.5";
 
-Words text_of(const Point& point, Random stream, TextLength length) {
+Words written_by(const Point& point, Random stream, TextLength length) {
   Words text;
   dynamic_cast<const TextModel&>(point.model).writer()(point.values, stream, length, text);
   return text;
@@ -81,14 +82,20 @@ TEST_CASE("texts are distributed as those of the plain rule") {
       {"pitman-yor", texts::novel},
       {"pitman-yor", "d=0 theta=3 d_pair=0 theta_pair=2"},
       {"pitman-yor", "d=0.5 theta=0.1 d_pair=0.4 theta_pair=0.05"},
+      {"pitman-yor-core", texts::novel_with_core},
+      {"pitman-yor-core", "d=0.3 theta=2 d_pair=0.8 core=0.8 shift=0.5 hub_pairs=0"},
+      {"pitman-yor-core", "d=0.9 theta=50 d_pair=0.99 core=0.3 shift=1 hub_pairs=10"},
+      {"pitman-yor-core", "d=0.9 theta=1e6 d_pair=0.999 core=0 shift=1 hub_pairs=1"},
   }));
   const testing::Point point(model, settings);
   constexpr std::size_t words = 80;
+  const auto write_plainly =
+      model == "pitman-yor" ? testing::plain_pitman_yor : testing::plain_pitman_yor_core;
   Random random(5);
   std::array<Tally, 4> tuned, plain;
   for (int replicate = 0; replicate < 1500; ++replicate) {
-    const auto ours = texts::traits_of(texts::text_of(point, point.stream(replicate), {words}));
-    const auto theirs = texts::traits_of(testing::plain_pitman_yor(point.values, random, words));
+    const auto ours = texts::traits_of(texts::written_by(point, point.stream(replicate), {words}));
+    const auto theirs = texts::traits_of(write_plainly(point.values, random, words));
     for (std::size_t i = 0; i < ours.size(); ++i) {
       tuned[i].add(ours[i]);
       plain[i].add(theirs[i]);
@@ -104,7 +111,7 @@ TEST_CASE("texts are distributed as those of the plain rule") {
 TEST_CASE("a text model gives the mean over the pieces of one text") {
   const testing::Point point("pitman-yor", texts::novel);
   constexpr std::size_t pieces = 7, words = 600;
-  const Words text = texts::text_of(point, point.stream(0), {words});
+  const Words text = texts::written_by(point, point.stream(0), {words});
   REQUIRE(text.size() == words);
   const Numbers sizes{10, 100, 300, 2000};
   const Rows edges = texts::records_of_point(point, sizes, "edges", {0, pieces, words});
@@ -125,7 +132,7 @@ TEST_CASE("a text model gives the mean over the pieces of one text") {
 
 TEST_CASE("a subset of pieces that overlap heavily gives nearly their mean") {
   const testing::Point point("pitman-yor", texts::novel);
-  const Words text = texts::text_of(point, point.stream(0), {8000});
+  const Words text = texts::written_by(point, point.stream(0), {8000});
   Tally all;
   for (std::size_t piece = 0; piece < 25; ++piece) {
     all.add(static_cast<double>(texts::plain_edges(text, piece * 320, 1000).size()));
@@ -147,16 +154,22 @@ TEST_CASE("nearby points write similar texts on one stream") {
 }
 
 TEST_CASE("the expected words are about those that texts take") {
-  const std::string settings =
-      GENERATE(as<std::string>{}, texts::novel, "d=0.6 theta=5 d_pair=0.7 theta_pair=1",
-               "d=0.9 theta=100 d_pair=0.3 theta_pair=0.5", "d=0 theta=200 d_pair=0 theta_pair=5");
-  const testing::Point point("pitman-yor", settings);
+  const auto [model, settings, factor] = GENERATE(table<std::string, std::string, double>({
+      {"pitman-yor", texts::novel, 2},
+      {"pitman-yor", "d=0.6 theta=5 d_pair=0.7 theta_pair=1", 2},
+      {"pitman-yor", "d=0.9 theta=100 d_pair=0.3 theta_pair=0.5", 2},
+      {"pitman-yor", "d=0 theta=200 d_pair=0 theta_pair=5", 2},
+      {"pitman-yor-core", texts::novel_with_core, 2},
+      {"pitman-yor-core", "d=0.2 theta=3 d_pair=0.6 core=0.5 shift=1 hub_pairs=1", 4},
+  }));
+  const testing::Point point(model, settings);
   Tally words;
   for (int replicate = 0; replicate < 20; ++replicate) {
-    words.add(std::log(texts::text_of(point, point.stream(replicate), {0, 500}).size()));
+    words.add(std::log(texts::written_by(point, point.stream(replicate), {0, 500}).size()));
   }
-  CAPTURE(settings, std::exp(words.mean()));
-  CHECK(std::abs(std::log(point.model.cost(point.values, 500, 0).extra) - words.mean()) < 0.7);
+  CAPTURE(point.text(), std::exp(words.mean()));
+  CHECK(std::abs(std::log(point.model.cost(point.values, 500, 0).extra) - words.mean()) <
+        std::log(factor));
 }
 
 TEST_CASE("a text that would never reach its size is refused") {
