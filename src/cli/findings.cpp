@@ -81,7 +81,7 @@ std::string result_text(const runner::Finding& /*finding*/, const FitResult& fit
     text += fmt::format("  rms residual {:.3g}, of which simulation noise {:.2g}\n", fit.rms,
                         fit.simulation_noise);
   }
-  if (fit.errors.size() > 1 && fit.loss != "poisson")
+  if (fit.errors.size() > 1 && fit.data_points > 3 && fit.loss != "poisson")
     text += "  fitted, rms error: " + errors_text(fit.errors) + '\n';
   if (!fit.held_out.empty()) text += "  held out, rms error: " + errors_text(fit.held_out) + '\n';
   if (!fit.unfitted.empty()) text += "  not fitted, rms error: " + errors_text(fit.unfitted) + '\n';

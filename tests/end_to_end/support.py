@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -45,3 +46,8 @@ def netfit(*args, ranks=None, status=0, cwd=None, env=None, timeout=600):
 
 def rows(text):
     return list(csv.DictReader(io.StringIO(text)))
+
+
+def calibration(folder, *options):
+    script = [sys.executable, ROOT / "scripts" / "calibrate.py", "--netfit", NETFIT, "--out", folder]
+    return rows(subprocess.run([*script, *options], check=True, stdout=subprocess.PIPE, text=True).stdout)

@@ -1,12 +1,10 @@
 """Fits of the citation models, against answers computed apart from netfit."""
 
 import math
-import subprocess
-import sys
 
 import pytest
 import yaml
-from support import NETFIT, REFERENCE, ROOT, netfit, rows
+from support import REFERENCE, ROOT, calibration, netfit, rows
 
 HEP_TH = ROOT / "fitting" / "hep-th.yaml"
 RANGES = {
@@ -215,11 +213,17 @@ def test_a_simulated_sweep_has_a_loss_though_its_tail_is_empty(tmp_path):
     assert best < 200 < min(low, high) and max(low, high) < math.inf
 
 
+@pytest.mark.parametrize("wide", [("a.to=10", "b.to=1000"), ("k0.scale=linear", "k0.to=1e6", "a.to=300", "b.to=1e5")])
+def test_a_wide_range_does_not_hide_the_optimum(tmp_path, wide):
+    settings = [f"parameters.{setting}" for setting in wide]
+    found = fit(tmp_path / "run", ROOT / "fitting" / "hep-th-total.yaml", *settings)
+    assert found["sum_of_squares"] == pytest.approx(127.724488, rel=1e-7)
+    assert found["on_bound"] == [] and 3 <= found["starts_at_best"] <= found["starts"]
+    assert found["intervals"]["a"] == pytest.approx([0.6119, 0.6678], abs=2e-4)
+
+
 def test_intervals_hold_the_truth(tmp_path):
-    script = [sys.executable, ROOT / "scripts" / "calibrate.py", "--netfit", NETFIT]
-    options = ["--out", tmp_path, "--histograms", "40", "--curves", "0"]
-    printed = subprocess.run(script + options, check=True, capture_output=True, text=True).stdout
-    coverage = rows(printed)
-    assert len(coverage) == 6
-    # Intervals that hold 95% of the time fall below 34 of 40 three times in a thousand.
-    assert all(int(row["held"]) >= 34 for row in coverage), printed
+    # Intervals that hold 95% of the time fall below 51 of 60 once in a thousand, and those that
+    # hold 70% reach it six times in a thousand.
+    coverage = calibration(tmp_path, "--histograms=60")
+    assert len(coverage) == 9 and all(int(row["held"]) >= 51 for row in coverage), coverage

@@ -1,12 +1,10 @@
 """Small fits of the word models. The full-size ones are measured in docs/fitting.md."""
 
 import math
-import subprocess
-import sys
 
 import pytest
 import yaml
-from support import NETFIT, REFERENCE, ROOT, netfit, rows
+from support import REFERENCE, ROOT, calibration, netfit, rows
 
 ULYSSES = ROOT / "fitting" / "ulysses.yaml"
 SMALL = ("target.to=100", "fit.effort=0.2")
@@ -107,12 +105,16 @@ def test_a_simulated_fit_marks_its_bound_and_its_spent_budget(tmp_path):
     assert poor["status"] == "budget_spent"
 
 
-def test_intervals_hold_the_truth(tmp_path):
-    script = [sys.executable, ROOT / "scripts" / "calibrate.py", "--netfit", NETFIT]
-    options = ["--histograms", "0", "--curves", "5", "--largest-size", "251", "--effort", "0.1"]
-    printed = subprocess.run(
-        [*script, "--out", tmp_path, *options], check=True, capture_output=True, text=True
-    ).stdout
-    coverage = rows(printed)
-    assert len(coverage) == 4
-    assert all(int(row["held"]) >= 4 for row in coverage), printed
+def test_the_seed_hardly_moves_an_interval(tmp_path):
+    study = ROOT / "fitting" / "anna-karenina.yaml"
+    fits = [fit(tmp_path / f"{seed}", study, "parameters.m=2", "target.to=1000", f"seed={seed}") for seed in (3, 4)]
+    (low, high), other = (found["intervals"]["alpha"] for found in fits)
+    assert other == pytest.approx([low, high], abs=0.15 * (high - low))
+
+
+@pytest.mark.parametrize("case", ["curves", "texts"])
+def test_intervals_hold_the_truth(tmp_path, case):
+    # Intervals that hold 95% of the time fall below 34 of 40 three times in a thousand, and those
+    # that hold 70% reach it once in forty.
+    coverage = calibration(tmp_path, f"--{case}=40", "--largest-size=251", "--effort=0.1")
+    assert len(coverage) == 4 and all(int(row["held"]) >= 34 for row in coverage), coverage

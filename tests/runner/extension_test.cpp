@@ -78,4 +78,22 @@ TEST_CASE("a new method gets each replicate of a new model, the very ones of a s
   CHECK(lengths[50] == Approx(20).epsilon(0.01));
 }
 
+TEST_CASE("a new simulated model is fitted, with the intervals of its closed form") {
+  const testing::Scratch scratch;
+  const auto fit = std::get<results::FitResult>(
+      run_in(scratch.path() / "fit",
+             "parameters: {scale: {from: 0.1, to: 10, scale: log}, power: {from: 0, to: 1}}\n"
+             "target: {file: curve.csv}\nfit: {bootstrap: 400, profiles: true}")
+          .result);
+  // The target is L(10) = 3 and L(30) = 4, taken as one replicate.
+  const double power = std::log(4.0 / 3) / std::log(3),
+               margin = 1.98 * 0.02 * std::sqrt(2) / std::log(3);
+  REQUIRE(fit.converged());
+  CHECK(*results::find_named(fit.parameters, "power") == Approx(power).margin(0.1 * margin));
+  for (const auto* intervals : {&fit.intervals, &fit.bootstrap_intervals}) {
+    CHECK(find_named(*intervals, "power")->low == Approx(power - margin).margin(0.25 * margin));
+    CHECK(find_named(*intervals, "power")->high == Approx(power + margin).margin(0.25 * margin));
+  }
+}
+
 }  // namespace netfit::runner

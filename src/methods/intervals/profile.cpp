@@ -2,26 +2,20 @@
 
 namespace netfit::methods {
 
-double Profile::scale_at(const Matrix& jacobian) const {
-  // What the coordinate does to the residuals that no other can undo.
-  Matrix others = jacobian.topRows(noise.own.size());
-  const Vector column = others.col(coordinate);
-  others.col(coordinate).setZero();
-  Vector apart = column - others * (scaled_pseudo_inverse(others) * column);
-  if (!(apart.norm() > negligible_singular_value * column.norm())) apart = column;
-  if (apart.norm() == 0) apart.setOnes();
-  return inflation * noise.covariance(apart.normalized()).value();
+double variance_along(const ResidualNoise& noise, const Vector& change) {
+  const Vector rows = change.head(noise.own.size());
+  return noise.covariance(rows).value() / rows.squaredNorm();
 }
 
 ProfilePoint Profile::at(const Vector& near) const {
   LeastSquares held = problem;
   held.pinned = coordinate;
   const Minimum minimum = descend(held, clamped_to_cube(near));
-  const auto slopes = minimum.loss() < infinity
-                          ? jacobian(problem, minimum.position, minimum.residuals)
-                          : std::nullopt;
-  if (!slopes) return {minimum.position};
-  return {minimum.position, minimum.loss(), scale_at(*slopes)};
+  if (minimum.loss() == infinity) return {minimum.position};
+  const Vector change = (minimum.residuals - best).head(noise.own.size());
+  const bool moved = change.squaredNorm() > 1e-2 * first_scale;
+  return {minimum.position, minimum.loss(),
+          moved ? inflation * variance_along(noise, change) : first_scale};
 }
 
 ProfilePoint Profile::end(const ProfilePoint& origin, double least, double quantile,
@@ -31,7 +25,7 @@ ProfilePoint Profile::end(const ProfilePoint& origin, double least, double quant
   const double side = first_step[coordinate] < 0 ? -1 : 1;
   const double room = side < 0 ? origin.position[coordinate] : 1 - origin.position[coordinate];
   // 0 at the origin and 1 at the end; about linear in the distance.
-  const double base = std::fdim(origin.loss, least) / origin.scale;
+  const double base = origin.loss > least ? (origin.loss - least) / origin.scale : 0;
   const auto progress = [&](const ProfilePoint& point) {
     return std::sqrt(std::fdim((point.loss - least) / point.scale, base) /
                      (quantile * quantile - base));

@@ -14,23 +14,29 @@ struct ProfilePoint {
   double scale = 0;
 };
 
-/// An interval is the values that a test would not reject, and the test is made where the value is:
-/// along a curved valley the standard error changes severalfold, so one taken at the best point
-/// would trust an estimate most when it has strayed to where that is small.
+/// An interval is the values that a test would not reject. Were a value the truth, only the noise
+/// along the way from its residuals to the best ones could have made the loss rise, so that noise
+/// sets the scale. Along a curved valley it changes severalfold, and a standard error taken at the
+/// best point would trust an estimate most when it has strayed to where that is small.
 struct Profile {
   LeastSquares problem;
   const ResidualNoise& noise;
+  const Vector& best;  ///< the residuals at the best point
   Index coordinate;
   /// Of the variance from the data, for that of the simulation.
   double inflation = 1;
+  /// The scale beside the best point, where the residuals have not yet moved.
+  double first_scale = 0;
 
   /// From `near`, with the coordinate already at its value.
   ProfilePoint at(const Vector& near) const;
-  double scale_at(const Matrix& jacobian) const;
   /// Where, on one side of `origin`, the loss has risen above `least` by `quantile` squared scales;
   /// or else the bound. `first_step` is a guess at the way there.
   ProfilePoint end(const ProfilePoint& origin, double least, double quantile,
                    const Vector& first_step) const;
 };
+
+/// The variance of the noise along a change of the residuals; NaN if there is no change.
+double variance_along(const ResidualNoise& noise, const Vector& change);
 
 }  // namespace netfit::methods

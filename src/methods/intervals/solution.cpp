@@ -34,14 +34,6 @@ Matrix simulation_covariance(evaluate::Evaluator& evaluator, const Candidate& ca
   return moves * moves.transpose();
 }
 
-/// If a rival were right, the noise along the gap between the two would have to make up the rise.
-double gap_excess(const Solution& solution, const Vector& gap, double rise) {
-  const double quantile = quantile_of(solution.noise.freedom_of(gap));
-  return rise <= 0
-             ? 0
-             : rise / (quantile * quantile * solution.noise.covariance(gap.normalized()).value());
-}
-
 std::optional<Spread> linear_spread(evaluate::Evaluator& evaluator, const Solution& solution,
                                     const Candidate& candidate) {
   const ResidualNoise& noise = solution.noise;
@@ -61,18 +53,20 @@ std::optional<Spread> linear_spread(evaluate::Evaluator& evaluator, const Soluti
   spread.quantiles = spread.inflations = spread.scales = Vector::Ones(size);
   spread.ends.resize(size);
 
-  const Vector best =
-      solution.best().least_squares(evaluator).residuals({solution.best().start.position}).front();
-  const double rise = candidate.start.best.loss - solution.best().start.best.loss;
-  spread.excess = gap_excess(solution, (residuals - best).head(rows), rise);
+  const Vector gap = (residuals - solution.residuals).head(rows);
+  if (const double rise = candidate.start.best.loss - solution.best().start.best.loss; rise > 0) {
+    spread.gap_scale = variance_along(noise, gap);
+    spread.excess = std::fmin(
+        rise / (std::pow(quantile_of(noise.freedom_of(gap)), 2) * spread.gap_scale), infinity);
+  }
+  const double mean_variance =
+      (noise.own.squaredNorm() + noise.common.squaredNorm()) / static_cast<double>(rows);
   for (Index i = 0; i < size; ++i) {
     spread.quantiles[i] = quantile_of(noise.freedom_of(influence.row(i)));
     if (from_data(i, i) > 0) spread.inflations[i] = spread.covariance(i, i) / from_data(i, i);
-    if (size > most_profiled_coordinates) continue;
-    spread.scales[i] = Profile{problem, noise, i, spread.inflations[i]}.scale_at(spread.jacobian);
-    if (rise > 0)
-      spread.excess =
-          std::fmin(spread.excess, rise / (std::pow(spread.quantiles[i], 2) * spread.scales[i]));
+    // This row lies along what the coordinate does to the residuals that no other can undo.
+    const double variance = variance_along(noise, influence.row(i));
+    spread.scales[i] = spread.inflations[i] * (std::isnan(variance) ? mean_variance : variance);
   }
   return spread;
 }
@@ -81,7 +75,8 @@ void find_ends(evaluate::Evaluator& evaluator, Solution& solution, std::size_t i
   Spread& spread = *solution.spreads[index];
   const Start& start = solution.candidates[index].start;
   const double least = solution.best().start.best.loss, variance = spread.covariance(i, i);
-  const ProfilePoint origin{start.position, start.best.loss, spread.scales[i]};
+  const ProfilePoint origin{start.position, start.best.loss,
+                            start.best.loss > least ? spread.gap_scale : spread.scales[i]};
   const double left = std::pow(spread.quantiles[i], 2) -
                       (origin.loss > least ? (origin.loss - least) / origin.scale : 0);
   if (!(left > 0)) return;
@@ -119,15 +114,24 @@ double Solution::end(Index coordinate, int side) const {
 Profile Solution::profile(evaluate::Evaluator& evaluator, std::size_t candidate,
                           Index coordinate) const {
   const Spread& spread = *spreads[candidate];
-  Profile held{candidates[candidate].least_squares(evaluator, trusted_radius), noise, coordinate,
-               spread.inflations[coordinate]};
-  held.problem.negligible_gain = 1e-3 * spread.scales[coordinate];
+  const double scale = spread.scales[coordinate];
+  Profile held{candidates[candidate].least_squares(evaluator, trusted_radius),
+               noise,
+               residuals,
+               coordinate,
+               spread.inflations[coordinate],
+               scale};
+  // What a refit leaves undone may lie along the noisiest direction.
+  const double largest = noise.own.cwiseAbs2().maxCoeff() + noise.common.squaredNorm();
+  held.problem.negligible_gain = 1e-3 * scale * std::fmin(scale / largest, 1);
   held.problem.budget *= candidates[candidate].parts.size();
   return held;
 }
 
 void assess(evaluate::Evaluator& evaluator, Solution& solution) {
   solution.spreads.assign(solution.candidates.size(), {});
+  solution.residuals =
+      solution.best().least_squares(evaluator).residuals({solution.best().start.position}).front();
   solution.spreads[0] = linear_spread(evaluator, solution, solution.best());
   if (!solution.spreads[0]) return;
   evaluate::side_by_side(solution.candidates.size(), [&](std::size_t index) {

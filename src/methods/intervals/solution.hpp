@@ -12,11 +12,12 @@ struct Spread {
   /// plus that of the simulation. It holds for any loss, unlike the inverse curvature alone.
   Matrix covariance;
   Vector simulation_errors;
-  /// For each coordinate: the multiple of a standard error that holds 95%, its profile at the
-  /// optimum, and the two ends of its interval, unless the data rule the candidate out.
+  /// For each coordinate: the multiple of a standard error that holds 95%, what its Profile
+  /// needs, and the two ends of its interval, unless the data rule the candidate out.
   Vector quantiles, inflations, scales;
   std::vector<std::optional<std::array<ProfilePoint, 2>>> ends;
-  /// How far its loss lies above the best one, over what the data would allow.
+  /// How far its loss lies above the best one, over what the data would allow; and that scale.
+  double gap_scale = 0;
   double excess = 0;
 };
 
@@ -27,6 +28,7 @@ struct Solution {
   std::vector<Candidate> candidates;
   std::vector<ResidualNoise> noises;  ///< of each part
   ResidualNoise noise;                ///< of all of them, in turn
+  Vector residuals;                   ///< at the best point
   /// One for each candidate. Nothing if the model fails all around it.
   std::vector<std::optional<Spread>> spreads;
   /// The largest relative error that simulation leaves in the width of an interval.

@@ -74,15 +74,18 @@ double shift_of_end(evaluate::Evaluator& evaluator, const Solution& solution,
   const Start& own = solution.candidates[index].start;
   const ProfilePoint& end = (*spread.ends[i])[side];
   if (end.position[i] <= 0 || end.position[i] >= 1) return 0;
-  const auto change = [&](std::size_t candidate, const Vector& position) {
-    const auto loss = [&](const Candidate& of) {
-      return of.least_squares(evaluator).residuals({position})[0].squaredNorm();
-    };
-    return loss(perturbed[candidate]) - loss(solution.candidates[candidate]);
+  // The rise, less what the test allows.
+  const auto surplus = [&](const std::vector<Candidate>& candidates) {
+    const Vector there = candidates[index].least_squares(evaluator).residuals({end.position})[0];
+    const Vector best =
+        candidates[0].least_squares(evaluator).residuals({solution.best().start.position})[0];
+    return there.squaredNorm() - best.squaredNorm() -
+           std::pow(spread.quantiles[i], 2) * spread.inflations[i] *
+               variance_along(solution.noise, there - best);
   };
-  const double rise = change(index, end.position) - change(0, solution.best().start.position);
+  const double rise = surplus(perturbed) - surplus(solution.candidates);
   const double climb = std::max(end.loss - own.best.loss, end.scale);
-  return -rise / (2 * climb) * (end.position[i] - own.position[i]);
+  return std::isnan(rise) ? 0 : -rise / (2 * climb) * (end.position[i] - own.position[i]);
 }
 
 double width_error(evaluate::Evaluator& evaluator, const Solution& solution) {
@@ -117,10 +120,14 @@ bool matters(const Solution& solution, std::size_t index, std::size_t round) {
 }
 
 void simulate(evaluate::Evaluator& evaluator, Candidate& candidate, const Spread& spread,
-              std::size_t groups) {
+              std::size_t groups, bool first_round) {
   std::vector<Start> logs(candidate.parts.size());
   evaluate::side_by_side(logs.size(), [&](std::size_t i) {
     Part& part = candidate.parts[i];
+    // The scatter at the optimum can be far from that where the refinement began.
+    if (first_round)
+      part.allocation =
+          Allocation::measured({*part.objective, evaluator}, part.values(candidate.start.position));
     part.region = region_for(part, candidate.start.position, spread);
     part.sample(evaluator, Purpose::profile, precision::survey, groups,
                 i == 0 ? candidate.start : logs[i]);
@@ -148,7 +155,7 @@ void survey(evaluate::Evaluator& evaluator, Solution& solution) {
   for (std::size_t round = 0; round < most_survey_rounds && solution.spreads[0]; ++round) {
     evaluate::side_by_side(solution.candidates.size(), [&, before = solution](std::size_t i) {
       if (matters(before, i, round))
-        simulate(evaluator, solution.candidates[i], *before.spreads[i], groups);
+        simulate(evaluator, solution.candidates[i], *before.spreads[i], groups, round == 0);
     });
     spent += groups;
     rank(solution.candidates);
@@ -163,11 +170,13 @@ void survey(evaluate::Evaluator& evaluator, Solution& solution) {
     solution.unsteadiness = covered ? width_error(evaluator, solution) : infinity;
     const double shortfall =
         std::pow(solution.unsteadiness / steady_error(objective.settings), 2) - 1;
-    if (shortfall <= 0 || spent >= most_survey_multiple * first) return;
+    // The first round has too few groups to tell its own noise.
+    if ((shortfall <= 0 && spent > first) || spent >= most_survey_multiple * first) return;
     // The error falls as the root of the samples. A region that must grow takes small rounds.
-    groups = covered ? std::max<std::size_t>(first / 2, std::llround(std::min(shortfall, 1.0) *
-                                                                     static_cast<double>(spent)))
-                     : first / 2;
+    groups = covered
+                 ? std::max<std::size_t>(first / 2, std::llround(std::clamp(shortfall, 0.0, 1.0) *
+                                                                 static_cast<double>(spent)))
+                 : first / 2;
     groups = std::min(groups, std::max(most_survey_multiple * first - spent, first / 2));
   }
 }

@@ -40,7 +40,7 @@ Allocation Allocation::measured(const Predictor& predictor, const Numbers& value
   const Objective& objective = predictor.objective;
   const problem::Target& target = objective.target;
   Allocation allocation(objective, values);
-  Sampling sampling = allocation.sampling({Purpose::scatter}, precision::survey);
+  Sampling sampling = allocation.sampling({Purpose::scatter}, precision::pilot);
   for (auto& count : sampling.replicates) count = std::max(count, least_pilot_replicates);
   const Evaluation pilot = predictor.evaluate({values, sampling});
 

@@ -16,7 +16,8 @@ inline constexpr Precision screen{0.07, 1'500};
 inline constexpr Precision scan{0.035, 8'000};
 inline constexpr Precision refine{0.025, 15'000};
 inline constexpr Precision survey{0.014, 50'000};
-inline constexpr Precision verdict{0.003, 1'500'000};
+inline constexpr Precision pilot{0.01, 100'000};
+inline constexpr Precision verdict{0.003, 4'000'000};
 }  // namespace precision
 
 /// Puts replicates where the noise is. For a given total variance the cheapest choice gives each

@@ -1,0 +1,162 @@
+"""Several targets in one study, held-out rows, and predictions."""
+
+import math
+
+import numpy as np
+import pytest
+import yaml
+from support import ROOT, netfit, rows
+
+RANGES = {"k0": {"from": 1, "to": 1000, "scale": "log"}, "a": {"from": 0.01, "to": 0.99}, "b": {"from": 0, "to": 100}}
+
+
+def write_histogram(path, a, b, seed):
+    k = np.arange(20000)
+    cited, dying = a * (k + 60), b / (k + 1)
+    live = np.cumprod(np.append(1, cited[:-1]) / (1 + cited + dying))
+    papers = np.random.RandomState(seed).poisson(30000 * np.column_stack([live, live * dying]))
+    path.write_text("k,live,dead\n" + "".join(f"{i},{papers[i, 0]},{papers[i, 1]}\n" for i in k if papers[i].any()))
+
+
+@pytest.fixture
+def study(tmp_path):
+    """Three fields that differ in b alone, in a folder whose name looks like a pattern."""
+    folder = tmp_path / "run [1]"
+    (folder / "fields").mkdir(parents=True)
+    for seed, (name, b) in enumerate([("algebra", 8), ("botany", 8), ("chemistry", 14)]):
+        write_histogram(folder / "fields" / f"{name}.csv", 0.4, b, seed)
+    target = {"files": ["fields/*.csv"], "population": "both"}
+    (folder / "s.yaml").write_text(
+        yaml.safe_dump({"model": "live-dead", "parameters": RANGES, "target": target, "fit": {}})
+    )
+    return folder / "s.yaml"
+
+
+def run(study, folder, *settings, ranks=None):
+    netfit("run", study, "--out", folder, "--no-report", *(f"--set={s}" for s in settings), ranks=ranks)
+    return yaml.safe_load((folder / "fit.yaml").read_text())
+
+
+def table(folder, name):
+    return rows(netfit("export", folder, name).stdout)
+
+
+def stored(folder):
+    return yaml.safe_load((folder / "checkpoint.yaml").read_text())["journal"]["results"]
+
+
+def holds(row, value):
+    return float(row["low"]) < value < float(row["high"])
+
+
+def test_each_target_is_fitted_as_it_is_alone_and_a_new_one_computes_only_itself(study, tmp_path):
+    run(study, tmp_path / "all", "target.files=[fields/algebra.csv, fields/botany.csv]")
+    before = stored(tmp_path / "all")
+    found = run(study, tmp_path / "all")
+    alone = run(study, tmp_path / "one", "target.files=[fields/chem*]")
+    assert stored(tmp_path / "all") - before == stored(tmp_path / "one")
+    assert list(found["targets"]) == ["algebra", "botany", "chemistry"]
+    for key in ("parameters", "intervals", "sum_of_squares"):
+        assert found["targets"]["chemistry"][key] == alone[key]
+    assert found["sum_of_squares"] == pytest.approx(sum(fit["sum_of_squares"] for fit in found["targets"].values()))
+
+    write_histogram(study.parent / "fields" / "botany.csv", 0.4, 8, 9)
+    assert "botany, target:" in netfit("run", study, "--out", tmp_path / "all", status=2).stderr
+
+
+def test_a_shared_value_is_recovered_and_a_real_difference_is_found(study, tmp_path):
+    settings = ("parameters.a.shared=true", "parameters.k0.shared=true", "fit.bootstrap=100")
+    found = run(study, tmp_path / "run", *settings)
+    assert run(study, tmp_path / "ranks", *settings, ranks=3) == found
+    parameters = {(row["target"], row["name"]): row for row in table(tmp_path / "run", "parameters")}
+    assert holds(parameters["", "a"], 0.4) and holds(parameters["", "k0"], 60)
+    assert holds(parameters["chemistry", "b"], 14) and ("algebra", "a") not in parameters
+    assert found["free_parameters"] == 5 and set(found["parameters"]) == {"k0", "a", "gamma"}
+
+    differences = {(row["first"], row["second"]): row for row in table(tmp_path / "run", "differences")}
+    assert holds(differences["algebra", "botany"], 0) and holds(differences["algebra", "chemistry"], -6)
+    assert float(differences["algebra", "chemistry"]["high"]) < -5
+    chances = {row["name"]: float(row["chance"]) for row in table(tmp_path / "run", "sharing")}
+    assert chances["a"] > 0.01 and chances["b"] < 1e-9
+
+    wrong = run(study, tmp_path / "wrong", "parameters.b.shared=true")
+    assert any("b is shared, but" in warning for warning in wrong["warnings"])
+
+
+def test_the_test_of_sharing_is_that_of_the_likelihood_ratio(study, tmp_path):
+    own = run(study, tmp_path / "own")
+    shared = run(study, tmp_path / "shared", "parameters.a.shared=true")
+    (row,) = [row for row in table(tmp_path / "own", "sharing") if row["name"] == "a"]
+    assert float(row["statistic"]) == pytest.approx(shared["sum_of_squares"] - own["sum_of_squares"], rel=0.05)
+
+
+def test_texts_of_known_parameters_give_their_shared_value_and_their_difference(tmp_path):
+    for seed, (name, d_pair) in enumerate([("first", 0.95), ("second", 0.95), ("third", 0.6)]):
+        point = ("d=0.75", "theta=20", f"d_pair={d_pair}", "theta_pair=5", f"--seed={seed}")
+        (tmp_path / "t.txt").write_text(netfit("grow", "pitman-yor", *point, "--words=8000").stdout)
+        options = ("--sizes=10:398:5", "--pieces=25", "--each", "--observe=clustering")
+        (tmp_path / f"{name}.csv").write_text(netfit("measure", "text", tmp_path / "t.txt", *options).stdout)
+    ranges = {
+        "d": {"from": 0.4, "to": 0.95, "shared": True},
+        "theta": 20,
+        "d_pair": {"from": 0.2, "to": 0.999},
+        "theta_pair": 5,
+    }
+    target = {"files": "*.csv", "observables": ["aspl", "edges", "clustering"]}
+    (tmp_path / "s.yaml").write_text(
+        yaml.safe_dump({"model": "pitman-yor", "parameters": ranges, "target": target, "fit": {"effort": 0.3}})
+    )
+    low, high = run(tmp_path / "s.yaml", tmp_path / "run")["intervals"]["d"]
+    assert low < 0.75 < high and high - low < 0.15
+    differences = {(row["first"], row["second"]): row for row in table(tmp_path / "run", "differences")}
+    assert holds(differences["first", "second"], 0) and holds(differences["first", "third"], 0.35)
+    assert float(differences["first", "third"]["low"]) > 0
+    assert {row["target"] for row in rows(netfit("predict", tmp_path / "run", "--sizes=100").stdout)} == {
+        "first",
+        "second",
+        "third",
+    }
+
+
+@pytest.mark.parametrize(
+    "setting, message",
+    [
+        ("target.files=[none/*.csv]", "no file matches"),
+        ("target.files=[fields/*.csv, fields/botany.csv]", "two targets would be named botany"),
+        ("target.file=fields/botany.csv", "files names them all"),
+    ],
+)
+def test_a_bad_list_of_targets_names_its_cause(study, setting, message):
+    assert message in netfit("plan", study, f"--set={setting}", status=2).stderr
+
+
+def test_a_band_of_citations_holds_new_counts(study, tmp_path):
+    run(study, tmp_path / "run", "target.files=[fields/algebra.csv]")
+    band = rows(netfit("predict", tmp_path / "run", "--k-max=200").stdout)
+    new = {int(row["k"]): int(row["dead"]) / 30000 for row in rows((study.parent / "fields/botany.csv").read_text())}
+    held = [float(row["dead_low"]) <= new.get(k, 0) <= float(row["dead_high"]) for k, row in enumerate(band) if k]
+    assert 0.9 < sum(held) / len(held)
+    counting = 2 * 1.96 * math.sqrt(float(band[5]["dead"]) / 30000)
+    assert 0.85 * counting < float(band[5]["dead_high"]) - float(band[5]["dead_low"]) < 1.4 * counting
+
+
+def test_rows_beyond_the_range_are_held_out_and_predicted(tmp_path):
+    options = ("--sizes=10:1000:5", "--replicates=2000")
+    truth = netfit("eval", "dm", "c0=0.2", "alpha=0.7", *options).stdout
+    (tmp_path / "curve.csv").write_text(truth)
+    ranges = {"c0": {"from": 0.01, "to": 2, "scale": "log"}, "alpha": 0.7}
+    study = {"model": "dm", "parameters": ranges, "target": {"file": "curve.csv", "to": 100}, "fit": {}}
+    (tmp_path / "s.yaml").write_text(yaml.safe_dump(study))
+    found = run(tmp_path / "s.yaml", tmp_path / "run")
+    assert found["held_out"]["aspl"] < 0.01
+    held = [row for row in table(tmp_path / "run", "residuals") if row["held_out"] == "1"]
+    assert [row["from"] for row in held] == ["158", "251", "398", "631", "1000"]
+
+    (band,), last = rows(netfit("predict", tmp_path / "run", "--sizes=1000").stdout), rows(truth)[-1]
+    assert float(band["aspl_low"]) < float(last["aspl"]) < float(band["aspl_high"])
+    assert float(band["aspl_high"]) - float(band["aspl_low"]) > 3 * float(last["aspl_sd"])
+
+
+@pytest.mark.parametrize("name, message", [("word-sweep", "needs a fit"), ("word-fit", "new folder")])
+def test_a_run_without_draws_cannot_predict(name, message):
+    assert message in netfit("predict", ROOT / "tests" / "fixtures" / "runs" / name, status=2).stderr
