@@ -140,13 +140,13 @@ void Runner::complete(Member& member) {
   if (fit) outputs.files[results::fit_file_name] = to_yaml(*fit);
   // A sweep's problems are counted as its summary is written, so only then is the run finished.
   auto sweep = empty_sweep_result(*member.study);
-  outputs.tables.front().write = [&sweep,
-                                  write = outputs.tables.front().write](const TableSink& sink) {
+  const auto noting = [&sweep, write = outputs.tables.front().write](const TableSink& sink) {
     write([&](const Table& chunk) {
       sweep.add(chunk);
       sink(chunk);
     });
   };
+  if (!fit) outputs.tables.front().write = noting;
   store::Progress progress = progress_of(run, store::State::running);
   member.store->commit(progress);
   member.store->publish(outputs, progress);

@@ -88,6 +88,7 @@ TEST_CASE("a new simulated model is fitted, with the intervals of its closed for
   // The target is L(10) = 3 and L(30) = 4, taken as one replicate.
   const double power = std::log(4.0 / 3) / std::log(3),
                margin = 1.98 * 0.02 * std::sqrt(2) / std::log(3);
+  CAPTURE(to_yaml(fit));
   REQUIRE(fit.converged());
   CHECK(*results::find_named(fit.parameters, "power") == Approx(power).margin(0.1 * margin));
   for (const auto* intervals : {&fit.intervals, &fit.bootstrap_intervals}) {
