@@ -41,6 +41,7 @@ class Bench:
     out: Path
     # NumPy keeps this generator's stream fixed.
     generator: np.random.RandomState
+    fixed: list[str]
 
     def netfit(self, *args: object) -> str:
         words = [str(self.program), *map(str, args)]
@@ -82,22 +83,24 @@ class Bench:
         options = (f"--sizes={sizes}", f"--pieces={PIECES}", "--each", "--observe=clustering")
         return self.netfit("measure", "text", path, *options)
 
-    def fit_all(self, case: str, study: Study, tables: list[str]) -> list[Study]:
+    def fit_all(self, case: str, study: Study, truths: list[Truth], tables: list[str]) -> list[Study]:
         folder = self.out / case
         folder.mkdir(exist_ok=True)
         files = [folder / f"fit-{number}.yaml" for number in range(len(tables))]
         for number, (file, table) in enumerate(zip(files, tables)):
             file.with_suffix(".csv").write_text(table)
             target = {**study["target"], "file": file.with_suffix(".csv").name}
-            file.write_text(yaml.safe_dump({**study, "target": target, "seed": number + 1}))
+            known = {name: value for name, value in truths[number].items() if name in self.fixed}
+            own = {"parameters": {**study["parameters"], **known}, "target": target, "seed": number + 1}
+            file.write_text(yaml.safe_dump({**study, **own}))
         for first in range(0, len(files), 20):
             self.netfit("run", *files[first:][:20], "--results", folder, "--no-report")
         return [yaml.safe_load((file.with_suffix("") / "fit.yaml").read_text()) for file in files]
 
     def report(self, case: str, study: Study, truths: list[Truth], tables: list[str]) -> None:
-        fits = self.fit_all(case, study, tables)
+        fits = self.fit_all(case, study, truths, tables)
         pairs = [(truth, fit["intervals"]) for truth, fit in zip(truths, fits) if fit["intervals"]]
-        for name in truths[0]:
+        for name in (name for name in truths[0] if name not in self.fixed):
             held = sum(ends[name][0] <= truth[name] <= ends[name][1] for truth, ends in pairs)
             width = np.median([(ends[name][1] - ends[name][0]) / truth[name] for truth, ends in pairs])
             print(f"{case},{name},{len(fits)},{len(pairs)},{held},{width:.3g}", flush=True)
@@ -117,10 +120,11 @@ def main() -> None:
     parser.add_argument("--texts", type=int, default=0, help="of pitman-yor, in 25 pieces")
     parser.add_argument("--largest-size", type=int, default=1000)
     parser.add_argument("--effort", type=float, default=1, help="fit.effort for curves and texts")
+    parser.add_argument("--fix", default="m", help="the parameters that the fits are told")
     parser.add_argument("--seed", type=int, default=2024)
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
-    bench = Bench(args.netfit, args.out, np.random.RandomState(args.seed))
+    bench = Bench(args.netfit, args.out, np.random.RandomState(args.seed), args.fix.split(","))
     sizes = f"10:{args.largest_size}:5"
 
     print("case,parameter,fits,converged,held,median_width_over_truth")

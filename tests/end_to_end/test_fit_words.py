@@ -7,6 +7,8 @@ import yaml
 from support import REFERENCE, ROOT, calibration, netfit, rows
 
 ULYSSES = ROOT / "fitting" / "ulysses.yaml"
+# Such small networks determine only two parameters.
+FIXED = "--fix=m,c0,d_pair,theta_pair"
 SMALL = ("target.to=100", "fit.effort=0.2")
 
 
@@ -116,5 +118,5 @@ def test_the_seed_hardly_moves_an_interval(tmp_path):
 def test_intervals_hold_the_truth(tmp_path, case):
     # Intervals that hold 95% of the time fall below 34 of 40 three times in a thousand, and those
     # that hold 70% reach it once in forty.
-    coverage = calibration(tmp_path, f"--{case}=40", "--largest-size=251", "--effort=0.1")
-    assert len(coverage) == 4 and all(int(row["held"]) >= 34 for row in coverage), coverage
+    coverage = calibration(tmp_path, f"--{case}=40", "--largest-size=251", "--effort=0.1", FIXED)
+    assert len(coverage) == 2 and all(int(row["held"]) >= 34 for row in coverage), coverage

@@ -91,25 +91,25 @@ def test_the_test_of_sharing_is_that_of_the_likelihood_ratio(study, tmp_path):
 
 
 def test_texts_of_known_parameters_give_their_shared_value_and_their_difference(tmp_path):
-    for seed, (name, d_pair) in enumerate([("first", 0.95), ("second", 0.95), ("third", 0.6)]):
-        point = ("d=0.75", "theta=20", f"d_pair={d_pair}", "theta_pair=5", f"--seed={seed}")
+    for seed, (name, d) in enumerate([("first", 0.8), ("second", 0.8), ("third", 0.55)]):
+        point = (f"d={d}", "theta=20", "d_pair=0.9", "theta_pair=5", f"--seed={seed}")
         (tmp_path / "t.txt").write_text(netfit("grow", "pitman-yor", *point, "--words=8000").stdout)
         options = ("--sizes=10:398:5", "--pieces=25", "--each", "--observe=clustering")
         (tmp_path / f"{name}.csv").write_text(netfit("measure", "text", tmp_path / "t.txt", *options).stdout)
     ranges = {
-        "d": {"from": 0.4, "to": 0.95, "shared": True},
-        "theta": 20,
-        "d_pair": {"from": 0.2, "to": 0.999},
+        "d": {"from": 0.2, "to": 0.95},
+        "theta": {"from": 1, "to": 300, "scale": "log", "shared": True},
+        "d_pair": 0.9,
         "theta_pair": 5,
     }
     target = {"files": "*.csv", "observables": ["aspl", "edges", "clustering"]}
     (tmp_path / "s.yaml").write_text(
         yaml.safe_dump({"model": "pitman-yor", "parameters": ranges, "target": target, "fit": {"effort": 0.3}})
     )
-    low, high = run(tmp_path / "s.yaml", tmp_path / "run")["intervals"]["d"]
-    assert low < 0.75 < high and high - low < 0.15
+    low, high = run(tmp_path / "s.yaml", tmp_path / "run")["intervals"]["theta"]
+    assert low < 20 < high < 8 * low
     differences = {(row["first"], row["second"]): row for row in table(tmp_path / "run", "differences")}
-    assert holds(differences["first", "second"], 0) and holds(differences["first", "third"], 0.35)
+    assert holds(differences["first", "second"], 0) and holds(differences["first", "third"], 0.25)
     assert float(differences["first", "third"]["low"]) > 0
     assert {row["target"] for row in rows(netfit("predict", tmp_path / "run", "--sizes=100").stdout)} == {
         "first",

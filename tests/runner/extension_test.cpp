@@ -83,12 +83,11 @@ TEST_CASE("a new simulated model is fitted, with the intervals of its closed for
   const auto fit = std::get<results::FitResult>(
       run_in(scratch.path() / "fit",
              "parameters: {scale: {from: 0.1, to: 10, scale: log}, power: {from: 0, to: 1}}\n"
-             "target: {file: curve.csv}\nfit: {bootstrap: 400, profiles: true}")
+             "target: {file: curve.csv}\nfit: {bootstrap: 2000, profiles: true}")
           .result);
   // The target is L(10) = 3 and L(30) = 4, taken as one replicate.
   const double power = std::log(4.0 / 3) / std::log(3),
                margin = 1.98 * 0.02 * std::sqrt(2) / std::log(3);
-  CAPTURE(to_yaml(fit));
   REQUIRE(fit.converged());
   CHECK(*results::find_named(fit.parameters, "power") == Approx(power).margin(0.1 * margin));
   for (const auto* intervals : {&fit.intervals, &fit.bootstrap_intervals}) {

@@ -19,8 +19,10 @@ constexpr double end_radius = 0.9, covered_radius = 1.15;
 
 /// An ellipsoid that holds the ends of the intervals, and is thick enough to show every slope. It
 /// differs from the last by a modest factor, since an emulator says little of what lies beyond it.
-Region region_for(const Part& part, const Vector& optimum, const Spread& spread) {
-  constexpr double least_factor = 0.4, most_factor = 1.6;
+Region region_for(const Part& part, const Vector& optimum, const Spread& spread,
+                  std::size_t round) {
+  // Later rounds hardly shrink it, or noise would make it swing to and fro.
+  const double least_factor = round < 2 ? 0.4 : 0.9, most_factor = 1.6;
   const Region& last = part.emulator->region();
   const Index size = last.centre().size();
   std::vector<Vector> points{last.local(part.local(optimum))};
@@ -57,10 +59,15 @@ Region region_for(const Part& part, const Vector& optimum, const Spread& spread)
 }
 
 bool is_covered(const Candidate& candidate, const Spread& spread) {
-  double radius = candidate.radius_of(candidate.start.position);
-  for (const auto& ends : spread.ends) {
-    for (int side = 0; ends && side < 2; ++side)
-      radius = std::max(radius, candidate.radius_of((*ends)[side].position));
+  double radius = 0;
+  for (Index i = 0; i < spread.jacobian.cols(); ++i) {
+    for (int side = 0; spread.ends[i] && side < 2; ++side) {
+      // An end on its bound can go no further, whatever lies beyond the region.
+      const Vector& end = (*spread.ends[i])[side].position;
+      if (end[i] != side)
+        radius = std::max(
+            {radius, candidate.radius_of(end), candidate.radius_of(candidate.start.position)});
+    }
   }
   return radius < covered_radius;
 }
@@ -120,15 +127,15 @@ bool matters(const Solution& solution, std::size_t index, std::size_t round) {
 }
 
 void simulate(evaluate::Evaluator& evaluator, Candidate& candidate, const Spread& spread,
-              std::size_t groups, bool first_round) {
+              std::size_t groups, std::size_t round) {
   std::vector<Start> logs(candidate.parts.size());
   evaluate::side_by_side(logs.size(), [&](std::size_t i) {
     Part& part = candidate.parts[i];
     // The scatter at the optimum can be far from that where the refinement began.
-    if (first_round)
+    if (round == 0)
       part.allocation =
           Allocation::measured({*part.objective, evaluator}, part.values(candidate.start.position));
-    part.region = region_for(part, candidate.start.position, spread);
+    part.region = region_for(part, candidate.start.position, spread, round);
     part.sample(evaluator, Purpose::profile, precision::survey, groups,
                 i == 0 ? candidate.start : logs[i]);
   });
@@ -155,7 +162,7 @@ void survey(evaluate::Evaluator& evaluator, Solution& solution) {
   for (std::size_t round = 0; round < most_survey_rounds && solution.spreads[0]; ++round) {
     evaluate::side_by_side(solution.candidates.size(), [&, before = solution](std::size_t i) {
       if (matters(before, i, round))
-        simulate(evaluator, solution.candidates[i], *before.spreads[i], groups, round == 0);
+        simulate(evaluator, solution.candidates[i], *before.spreads[i], groups, round);
     });
     spent += groups;
     rank(solution.candidates);
