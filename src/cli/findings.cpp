@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/sensitivity_text.hpp"
+
 namespace netfit::cli {
 namespace {
 
@@ -121,6 +123,7 @@ std::string result_text(const runner::Finding& finding, const results::SweepResu
   std::string text =
       fmt::format("{}: swept {} over {} point{}\n{}", finding.name, finding.model, sweep.points(),
                   sweep.points() == 1 ? "" : "s", extremes_text(sweep));
+  text += sensitivity_text(finding.folder);
   if (sweep.problems == 0) return text;
   text += sweep.problems == 1
               ? "  1 point lacks a result: "

@@ -6,7 +6,8 @@
 namespace netfit::study {
 
 // How study files spell each enumeration, in its order.
-inline constexpr std::array<std::string_view, 4> design_names{"grid", "sobol", "latin", "list"};
+inline constexpr std::array<std::string_view, 5> design_names{"grid", "sobol", "latin", "list",
+                                                              "sensitivity"};
 inline constexpr std::array<std::string_view, 4> algorithm_names{"bobyqa", "nelder-mead", "subplex",
                                                                  "cobyla"};
 inline constexpr std::array<std::string_view, 4> population_names{"live", "dead", "both", "total"};

@@ -55,10 +55,13 @@ models::ModelPointer read_model(const Field& root) {
 void check_extent(const Field& root, const Study& study) {
   double points = static_cast<double>(std::max<std::int64_t>(study.sweep.points, 1));
   points *= static_cast<double>(std::max<std::size_t>(study.sweep.listed.size(), 1));
+  double combinations = 1, factors = 0;
   for (const Axis& axis : study.axes) {
     const auto values = axis.range ? axis.range->points : std::ssize(axis.values);
-    points *= static_cast<double>(std::max<std::int64_t>(values, 1));
+    combinations *= static_cast<double>(std::max<std::int64_t>(values, 1));
+    factors += axis.range || values > 1 ? 1 : 0;
   }
+  points *= study.sweep.design == Design::sensitivity ? factors + 2 : combinations;
   const Field field = root.find("parameters").value_or(root);
   if (study.fit && points > most_listed_combinations) {
     field.refuse(fmt::format(

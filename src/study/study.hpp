@@ -18,17 +18,31 @@ inline constexpr std::int64_t most_tasks = 1'000'000'000'000;
 using problem::Axis;
 using problem::Range;
 
-enum class Design { grid, sobol, latin, list };
+enum class Design { grid, sobol, latin, list, sensitivity };
 
 struct SweepSettings {
   Design design = Design::grid;
-  std::int64_t points = 0;                  ///< sobol and latin
+  std::int64_t points = 0;                  ///< sobol, latin; sensitivity: base points
   std::vector<std::vector<double>> listed;  ///< list: every parameter's value for each point
   std::string file;                         ///< list: as the study spells it
   std::vector<bool> in_file;                ///< list: whether the file gives each parameter
 };
 
 enum class Algorithm { bobyqa, nelder_mead, subplex, cobyla };
+
+/// A normal distribution of a parameter or of its logarithm, cut off at the ends of its range.
+struct Prior {
+  bool log = false;
+  double centre = 0;  ///< the mean, or with `log` the median
+  double width = 1;   ///< the standard deviation, or with `log` that of the logarithm
+};
+
+struct PosteriorSettings {
+  std::int64_t ess = 1000;            ///< the effective sample size to pass
+  std::optional<std::int64_t> draws;  ///< the most that are kept, of all chains together
+  /// For each parameter; without one it is uniform on its range's scale.
+  std::vector<std::optional<Prior>> priors;
+};
 
 /// The keys under `fit`. `fit.loss` is kept with the target.
 struct FitSettings {
@@ -43,6 +57,7 @@ struct FitSettings {
   bool sum_rule = false;       ///< Eq. 4: the model's mean is the target's
   std::int64_t bootstrap = 0;  ///< resampled fits; `true` means 200
   bool profiles = false;
+  std::optional<PosteriorSettings> posterior;
   std::size_t line = 1;  ///< of the key `fit` in the study file, for messages
 };
 

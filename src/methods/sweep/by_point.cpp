@@ -66,6 +66,22 @@ class SweepByPoint : public Sweep {
     }
   }
 
+  Responses responses(const store::Store& store) override {
+    Responses all;
+    for (const models::Output* output : numbers_) all.quantities.push_back({output->name});
+    if (!study_.targets.empty()) all.quantities.push_back({"loss"});
+    all.read = [&](models::Values values, std::span<Response> responses) {
+      std::ranges::copy(values, values_.begin());
+      const bool found = store.find(task_, result_);
+      const bool defined = found && !evaluate::why_undefined(result_);
+      for (std::size_t i = 0; i < responses.size(); ++i) {
+        responses[i] = {defined ? result_[i] : not_a_number};
+      }
+      return found || why_missing(values);
+    };
+    return all;
+  }
+
   std::string_view problem_of(Row result) const {
     if (std::isnan(result.front())) return undefined_model;
     return result.size() > numbers_.size() && std::isnan(result.back()) ? undefined_loss : "";

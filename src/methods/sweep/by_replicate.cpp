@@ -177,6 +177,14 @@ class SweepByReplicate : public Sweep {
     table.finish();
   }
 
+  Responses responses(const store::Store& store) override {
+    Responses all = replicate_responses(study_, probe_, store);
+    all.read = [this, read = all.read](models::Values values, std::span<Response> responses) {
+      return read(values, responses) || why_missing(values);
+    };
+    return all;
+  }
+
   void add_tables(const store::Store& store, Results& all) override {
     all.tables.push_back(
         {"replicates", [&](const TableSink& sink) { write_replicates(store, sink); }});

@@ -40,17 +40,41 @@ Points::Points(const study::Study& study) : study_(study) {
     size_ = sweep.listed.size();
     return;
   }
+  const bool sensitivity = sweep.design == study::Design::sensitivity;
   for (std::size_t i = 0; i < study.axes.size(); ++i) {
     const study::Axis& axis = study.axes[i];
     const bool on_grid = axis.range && sweep.design == study::Design::grid;
     ticks_.push_back(on_grid ? grid_ticks(*axis.range, study.model->parameters[i].whole)
                              : axis.values);
+    if (sensitivity && axis.values.size() > 1) ticks_.back().clear();
     if (ticks_.back().empty()) filled_.push_back(i);
     size_ *= std::max<std::size_t>(ticks_.back().size(), 1);
   }
   if (sweep.design == study::Design::sobol) sobol_.emplace(filled_.size(), study.seed);
   if (sweep.design == study::Design::latin) latin_.emplace(sweep.points, study.seed);
   if (!filled_.empty()) size_ *= sweep.points;
+  if (!sensitivity) return;
+  sobol_.emplace(2 * filled_.size(), study.seed);
+  size_ *= filled_.size() + 2;
+}
+
+double Points::value_at(std::size_t parameter, double unit) const {
+  const auto& axis = study_.axes[parameter];
+  if (!axis.range) {
+    return axis.values[static_cast<std::size_t>(unit * static_cast<double>(axis.values.size()))];
+  }
+  return study_.model->parameters[parameter].whole ? whole_value_at(*axis.range, unit)
+                                                   : tidy_value_at(*axis.range, unit);
+}
+
+void Points::fill_factors(std::uint64_t index, std::span<double> values) const {
+  const std::size_t factors = filled_.size(), member = index % (factors + 2);
+  Numbers unit(2 * factors);
+  sobol_->point(index / (factors + 2), unit);
+  for (std::size_t d = 0; d < factors; ++d) {
+    const bool from_b = member == 1 || member == d + 2;
+    values[filled_[d]] = value_at(filled_[d], unit[from_b ? factors + d : d]);
+  }
 }
 
 void Points::fill_ranges(std::uint64_t index, std::span<double> values) const {
@@ -58,12 +82,7 @@ void Points::fill_ranges(std::uint64_t index, std::span<double> values) const {
   if (sobol_) sobol_->point(index, unit);
   if (latin_) latin_->point(index, unit);
   // Backwards, since each coordinate moves to a place at or after its own.
-  for (std::size_t d = filled_.size(); d-- > 0;) {
-    const std::size_t i = filled_[d];
-    const study::Range& range = *study_.axes[i].range;
-    values[i] = study_.model->parameters[i].whole ? whole_value_at(range, unit[d])
-                                                  : tidy_value_at(range, unit[d]);
-  }
+  for (std::size_t d = filled_.size(); d-- > 0;) values[filled_[d]] = value_at(filled_[d], unit[d]);
 }
 
 void Points::at(std::uint64_t index, std::span<double> values) const {
@@ -71,7 +90,9 @@ void Points::at(std::uint64_t index, std::span<double> values) const {
     std::ranges::copy(study_.sweep.listed[index], values.begin());
     return;
   }
-  if (!filled_.empty()) {
+  if (study_.sweep.design == study::Design::sensitivity) {
+    fill_factors(index, values);
+  } else if (!filled_.empty()) {
     fill_ranges(index % study_.sweep.points, values);
     index /= study_.sweep.points;
   }

@@ -1,5 +1,7 @@
 #include "methods/sweep/sweep.hpp"
 
+#include "methods/sensitivity/sensitivity.hpp"
+
 namespace netfit::methods {
 namespace {
 
@@ -80,6 +82,11 @@ Results Sweep::results(const store::Store& store) {
                           writer.finish();
                         }});
   add_tables(store, all);
+  if (study_.sweep.design == study::Design::sensitivity) {
+    all.tables.push_back({"sensitivity", [&](const TableSink& sink) {
+                            sink(sensitivity_table(study_, responses(store)));
+                          }});
+  }
   for (const auto& target : study_.targets) all.add("target", target_table(target));
   return all;
 }

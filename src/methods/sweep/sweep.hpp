@@ -4,6 +4,7 @@
 
 #include "methods/columns.hpp"
 #include "methods/method.hpp"
+#include "methods/sensitivity/responses.hpp"
 #include "methods/sweep/points.hpp"
 
 namespace netfit::methods {
@@ -34,6 +35,7 @@ class Sweep : public Method, public evaluate::TaskStream {
   virtual Visit visit(std::uint64_t slot, Numbers& task, double& cost) = 0;
   virtual void keep(Row task, Row result) = 0;
   virtual void write_summary(const store::Store& store, RowWriter& summary) = 0;
+  virtual Responses responses(const store::Store& store) = 0;
   virtual void add_tables(const store::Store& /*store*/, Results& /*results*/) {}
 
   /// Why a result of this point is not in the store; nothing if the run has yet to come to it.

@@ -88,6 +88,10 @@ std::vector<std::int64_t> replicates_of(const Field& root, const Study& study) {
         "replicates has {} counts for {} sizes ({}); give one count, or one for each size",
         counts.size(), study.at.size(), fmt::join(study.at, ", ")));
   }
+  if (study.sweep.design == Design::sensitivity && study.model->random &&
+      std::ranges::min(counts) < 2) {
+    field->refuse("one replicate cannot tell noise from the effect of a parameter; give 2 or more");
+  }
   return counts;
 }
 

@@ -98,6 +98,8 @@ void read_design(const Field& sweep, SweepSettings& settings) {
   if (settings.design != Design::list) sweep.forbid({"file"}, reason);
   if (settings.design == Design::sobol || settings.design == Design::latin) {
     settings.points = sweep.need("points", "1024").count(1, most_tasks);
+  } else if (settings.design == Design::sensitivity) {
+    settings.points = sweep.need("points", "1024").count(2, most_tasks);
   } else {
     sweep.forbid({"points"}, reason);
   }
@@ -149,7 +151,10 @@ void read_space(const Field& root, const FileResolver& files, Study& study) {
     study.axes.push_back(read_parameter(root, parameter, study));
     any_range = any_range || study.axes.back().range;
   }
-  if (study.sweep.points > 0 && !any_range) {
+  const bool lists_will_do =
+      study.sweep.design == Design::sensitivity &&
+      std::ranges::any_of(study.axes, [](const Axis& axis) { return axis.values.size() > 1; });
+  if (study.sweep.points > 0 && !any_range && !lists_will_do) {
     sweep->refuse("this design fills ranges, and there is none; write one as {from: 0.1, to: 1}");
   }
 }
