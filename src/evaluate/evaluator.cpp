@@ -100,12 +100,16 @@ std::vector<Ensemble> Evaluator::evaluate(const std::vector<Query>& queries) {
 }
 
 std::vector<Numbers> Evaluator::map(const Routine& routine, const std::vector<Numbers>& arguments) {
+  if (setup.model->quick) return map_on_workers(routine, arguments);
   std::vector<Numbers> results(arguments.size());
-  if (!setup.model->quick) {
-    side_by_side(results.size(),
-                 [&](std::size_t i) { routine.run(*this, arguments[i], results[i]); });
-    return results;
-  }
+  side_by_side(results.size(),
+               [&](std::size_t i) { routine.run(*this, arguments[i], results[i]); });
+  return results;
+}
+
+std::vector<Numbers> Evaluator::map_on_workers(const Routine& routine,
+                                               const std::vector<Numbers>& arguments) {
+  std::vector<Numbers> results(arguments.size());
   std::vector<Order> orders;
   for (Numbers task : arguments) {
     task.push_back(routine.id);

@@ -57,6 +57,9 @@ class Evaluator {
   /// Calls the routine with each of the arguments: for a quick model as a task each, and otherwise
   /// here, side by side, so that each evaluation is one. The result of a failed task is empty.
   std::vector<Numbers> map(const Routine& routine, const std::vector<Numbers>& arguments);
+  /// As a task each, whatever the model.
+  std::vector<Numbers> map_on_workers(const Routine& routine,
+                                      const std::vector<Numbers>& arguments);
 
   /// For a routine on a worker, which has the evaluator to itself.
   Worker& worker() { return worker_; }

@@ -31,7 +31,15 @@ std::string flow_map(const Lines& members) {
   return fmt::format("{{{}}}", fmt::join(members, ", "));
 }
 
-std::string written_axis(const Axis& axis) {
+std::string written_prior(const Prior& prior) {
+  Lines numbers;
+  put(numbers, prior.log ? "median" : "mean", prior.centre);
+  put(numbers, prior.log ? "sigma" : "sd", prior.width);
+  return fmt::format("{{{}: {}}}", prior.log ? "log-normal" : "normal", flow_map(numbers));
+}
+
+std::string written_axis(const Study& study, std::size_t parameter) {
+  const Axis& axis = study.axes[parameter];
   if (axis.values.size() == 1) return written(axis.values.front());
   if (!axis.range && !axis.shared) return flow_list(axis.values);
   Lines range;
@@ -41,6 +49,10 @@ std::string written_axis(const Axis& axis) {
   if (!axis.range) return flow_map(range);
   if (axis.range->points > 0) put(range, "points", axis.range->points);
   if (axis.range->log) put(range, "scale", "log");
+  if (study.fit && study.fit->posterior) {
+    if (const auto& prior = study.fit->posterior->priors[parameter])
+      put(range, "prior", written_prior(*prior));
+  }
   return flow_map(range);
 }
 
@@ -97,6 +109,12 @@ std::string written_fit(const FitSettings& settings, const models::Model& model)
   put(fit, "sum_rule", settings.sum_rule);
   put(fit, "bootstrap", settings.bootstrap);
   put(fit, "profiles", settings.profiles);
+  if (settings.posterior) {
+    Lines posterior;
+    put(posterior, "ess", settings.posterior->ess);
+    if (settings.posterior->draws) put(posterior, "draws", *settings.posterior->draws);
+    put(fit, "posterior", flow_map(posterior));
+  }
   Lines starts;
   for (const auto& values : settings.start) {
     Lines start;
@@ -117,7 +135,7 @@ store::Manifest to_manifest(const Study& study) {
   lines.emplace_back("parameters:");
   for (std::size_t i = 0; i < study.axes.size(); ++i) {
     if (study.sweep.design == Design::list && study.sweep.in_file[i]) continue;
-    put(lines, "  " + study.model->parameters[i].name, written_axis(study.axes[i]));
+    put(lines, "  " + study.model->parameters[i].name, written_axis(study, i));
   }
   if (!study.fit) put(lines, "sweep", written_sweep(study.sweep));
   if (study.model->has_sizes() && !study.at.empty()) put(lines, "sizes", flow_list(study.at));

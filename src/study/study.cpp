@@ -91,6 +91,7 @@ Study read_study(const Node& document, const FileResolver& files, const std::str
   read_sampling(root, study);
   check_extent(root, study);
   read_fit(root, files, study);
+  read_posterior(root, study);
   return study;
 }
 

@@ -20,6 +20,7 @@ STUDIES = ROOT / "tests" / "fixtures" / "studies"
 # names a file of STUDIES. Every entry is killed in test_kills.py and frozen in test_silence.py.
 SHORT_RUNS = {
     "citation-sweep": ("parameters.k0.points=5000",),
+    "citation-posterior": ("fit.posterior={ess: 30000}",),
     "word-sensitivity": ("sweep.points=1024",),
     "word-sweep": ("replicates=5000",),
     "citation-fit": (

@@ -4,9 +4,12 @@ import pytest
 from runs import outcome, run_arguments
 from support import ROOT, netfit, rows
 
+LIVE_DEAD = ROOT / "sweeps/live-dead-sensitivity.yaml"
+
 
 def indices(folder):
-    return {(row["quantity"], row["n"], row["name"]): row for row in rows(netfit("export", folder, "sensitivity").stdout)}
+    table = rows(netfit("export", folder, "sensitivity").stdout)
+    return {(row["quantity"], row["n"], row["name"]): row for row in table}
 
 
 def test_more_points_extend_a_run_to_the_same_bytes(tmp_path):
@@ -33,7 +36,7 @@ def test_a_parameter_without_effect_gets_none_of_the_noise(tmp_path):
 
 def test_infinite_means_leave_no_indices_and_a_warning(tmp_path):
     settings = ("--set=parameters.a={from: 0.5, to: 1.5}", "--set=sweep.points=64")
-    done = netfit("run", ROOT / "sweeps/live-dead-sensitivity.yaml", "--out", tmp_path, "--no-report", *settings)
+    done = netfit("run", LIVE_DEAD, "--out", tmp_path, "--no-report", *settings)
     assert "Warning: mean_live: 50% of the points have no finite value" in done.stdout
 
 
@@ -49,7 +52,7 @@ def test_live_dead_agrees_with_salib(tmp_path):
         "mean_live": (0.5750, 0.2588, 0.0114, 0.7284, 0.4121, 0.0139),
         "loss": (0.2932, 0.0906, 0.039, 0.8178, 0.4684, 0.3017),
     }
-    netfit("run", ROOT / "sweeps/live-dead-sensitivity.yaml", "--out", tmp_path, "--no-report", "--set=sweep.points=4096")
+    netfit("run", LIVE_DEAD, "--out", tmp_path, "--no-report", "--set=sweep.points=4096")
     found = indices(tmp_path)
     for quantity, values in expected.items():
         ours = [float(found[quantity, "nan", name][kind]) for kind in ("first", "total") for name in ("k0", "a", "b")]

@@ -36,6 +36,7 @@ void read_space(const Field& root, const FileResolver& files, Study& study);
 void read_target(const Field& root, const FileResolver& files, Study& study);
 void read_sampling(const Field& root, Study& study);
 void read_fit(const Field& root, const FileResolver& files, Study& study);
+void read_posterior(const Field& root, Study& study);
 
 /// A table with a column for some of a model's parameters, and a row for each point.
 struct PointsTable {

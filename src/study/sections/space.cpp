@@ -15,7 +15,7 @@ constexpr std::int64_t most_points_on_axis = 10'000'000;
 constexpr double most_values_tried_in_turn = 100;
 
 Range read_range(const Field& field, const models::Parameter& parameter) {
-  field.allow_keys({"from", "to", "points", "scale", "shared"});
+  field.allow_keys({"from", "to", "points", "scale", "shared", "prior"});
   const Field from = field.need("from", "0.1"), to = field.need("to", "10");
   Range range{parameter_value(from, parameter), parameter_value(to, parameter)};
   if (range.to <= range.from) {
