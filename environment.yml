@@ -20,6 +20,7 @@ dependencies:
   - libboost-mpi
   - libhwy
   - libxml2-devel
+  - muparser
   - nlopt
   - openmpi
   - rapidjson

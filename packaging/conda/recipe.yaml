@@ -27,6 +27,7 @@ requirements:
     - libboost-mpi
     - libhwy
     - libxml2-devel
+    - muparser
     - nlopt
     - openmpi
     - pip

@@ -2,8 +2,10 @@
 
 #include "cli/program.hpp"
 #include "cli/version.hpp"
+#include "core/complain.hpp"
 #include "core/suggest.hpp"
 #include "engine/engine.hpp"
+#include "models/model.hpp"
 
 namespace netfit::cli {
 namespace {
@@ -67,6 +69,8 @@ ExitStatus run_command(int argc, char** argv) {
     root.parse(argc, argv);
   } catch (const CLI::RuntimeError& ending) {
     return static_cast<ExitStatus>(ending.get_exit_code());
+  } catch (const models::Undefined& why) {
+    return complain(ExitStatus::incomplete, why.what());
   } catch (const CLI::Success& request) {
     root.exit(request);
   } catch (const CLI::ParseError& error) {

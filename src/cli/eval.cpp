@@ -15,11 +15,11 @@ struct EvalArguments : runner::EvalOptions {
 };
 
 ExitStatus run_eval(const EvalArguments& given) {
-  const runner::Point point = given.point.point();
+  const runner::Point point = given.point.point(!given.sizes);
   show_notes(point.notes);
   const methods::EvalRequest request = runner::eval_request(point, given);
   if (given.plot) report::check_plot_file(*given.plot);
-  if (given.plot && !given.k_max && !given.sizes)
+  if (given.plot && !given.k_max && request.at.empty())
     throw InputError("--plot needs a histogram; add --k-max");
   if (given.plot && given.k_max && given.each)
     throw InputError("--plot shows one histogram; leave out --each");
@@ -40,7 +40,8 @@ void add_eval(CLI::App& root) {
       add_command(root, "eval", "Compute one point of a model, as CSV",
                   "netfit eval live-dead k0=65.6 a=0.436 b=12.4 --moments\n"
                   "netfit eval live-dead k0=65.6 a=0.436 b=12.4 --k-max 1000 --two-power-law\n"
-                  "netfit eval hybrid c0=0.05 alpha=1 mu=0.075 --sizes 10:10000:5 --replicates 20");
+                  "netfit eval hybrid c0=0.05 alpha=1 mu=0.075 --sizes 10:10000:5 --replicates 20\n"
+                  "netfit eval examples/any-table.yaml A=5000 k1=10 beta=3 k=1,2,5");
   const auto given = std::make_shared<EvalArguments>();
   add_point_options(command, given->point);
   command.add_flag("--moments", given->moments,

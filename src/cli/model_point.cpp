@@ -6,7 +6,8 @@ namespace netfit::cli {
 
 void add_point_options(CLI::App& command, runner::PointOptions& given) {
   command
-      .add_option("point", given.words, "A model and its parameters; `netfit models` lists them")
+      .add_option("point", given.words,
+                  "A model that `netfit models` lists, or a study file, and its parameters")
       ->type_name("MODEL NAME=VALUE");
   command.add_option("--seed", given.seed, "The seed of the random numbers (1)")->type_name("X");
   command

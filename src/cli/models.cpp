@@ -1,9 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/commands.hpp"
 #include "core/csv_writer.hpp"
 #include "core/numbers.hpp"
-#include "models/model.hpp"
+#include "runner/point/point.hpp"
 
 namespace netfit::cli {
 namespace {
@@ -23,6 +24,17 @@ void print_model(const models::Model& model) {
     fmt::print("    {:<16}{}\n    {:<16}{}; {}\n", parameter.name + greek, parameter.meaning, "",
                parameter.rule(), fallback);
   }
+  if (model.rules.empty()) return;
+  fmt::print("  {}:\n", model.by_rules != nullptr ? "Rules that a study may replace" : "Formulas");
+  for (const models::Rule& rule : model.rules) {
+    const std::string line = rule.name + ": " + rule.formula;
+    if (rule.meaning.empty()) {
+      fmt::print("    {}\n", line);
+    } else {
+      fmt::print("    {:<32}# of {}: {}\n", line + ' ', fmt::join(rule.variables, " and "),
+                 rule.meaning);
+    }
+  }
 }
 
 void add_rows(Table& table, const models::Model& model) {
@@ -37,8 +49,11 @@ void add_rows(Table& table, const models::Model& model) {
 }
 
 ExitStatus list_models(const ModelsArguments& given) {
-  const auto chosen =
-      given.model ? std::vector{models::model_named(*given.model)} : models::catalogue();
+  auto chosen = models::catalogue();
+  if (given.model) {
+    chosen = {runner::is_study_file(*given.model) ? study::load_point(*given.model, {}, false).model
+                                                  : models::model_named(*given.model)};
+  }
   Table table;
   for (const models::ModelPointer& model : chosen) {
     if (given.csv) {
@@ -59,7 +74,8 @@ void add_models(CLI::App& root) {
       add_command(root, "models", "List the models with their parameters, ranges and defaults",
                   "netfit models\nnetfit models hybrid");
   const auto given = std::make_shared<ModelsArguments>();
-  command.add_option("model", given->model, "Only this model")->type_name("MODEL");
+  command.add_option("model", given->model, "Only this model, or that of this study file")
+      ->type_name("MODEL");
   command.add_flag("--csv", given->csv, "As a table, with a row for each parameter");
   set_action(command, [given] { return list_models(*given); });
 }

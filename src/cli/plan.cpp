@@ -26,6 +26,7 @@ std::string readable_time(double seconds) {
 }
 
 methods::Estimate print_plan(const study::Study& study) {
+  study::try_model(study);
   methods::Estimate estimate = methods::method_for(study)->estimate();
   fmt::print("{}: a valid {} of {}\n", study.name, study.fit ? "fit" : "sweep", study.model->name);
   if (study.targets.size() > 1)

@@ -35,4 +35,10 @@ NumberTable parse_number_table(std::string_view file, std::string_view bytes,
   return result;
 }
 
+std::vector<std::string> column_names(std::string_view file, std::string_view bytes) {
+  InputFile input(file, bytes, {});
+  const auto is_header = [](const Header&) { return false; };
+  return TableReader(input, {.is_header = is_header, .numeric = true}).layout().header;
+}
+
 }  // namespace netfit::data

@@ -20,4 +20,7 @@ struct NumberTable {
 NumberTable parse_number_table(std::string_view file, std::string_view bytes,
                                const std::vector<std::string>& names);
 
+/// The header of a table whose other rows are numbers.
+std::vector<std::string> column_names(std::string_view file, std::string_view bytes);
+
 }  // namespace netfit::data

@@ -52,7 +52,27 @@ struct Figures {
   bool operator==(const Figures&) const = default;
 };
 
-using Target = std::variant<Histogram, Curve, Figures>;
+/// Any table of numbers, for a model of plain numbers. Rows are in the order of the file.
+struct Observations {
+  struct Quantity {
+    std::string name;
+    std::vector<double> values;  ///< NaN in a row that lacks it
+    std::vector<double> sem;     ///< empty if unknown
+    bool operator==(const Quantity&) const = default;
+  };
+  std::vector<double> at;  ///< the model's variable; empty if it has none
+  std::vector<Quantity> quantities;
+  bool operator==(const Observations&) const = default;
+};
+
+using Target = std::variant<Histogram, Curve, Figures, Observations>;
+
+/// Reads the column `over`, unless that is empty, and those of `quantities` that the table has,
+/// each with its `_sem`. The rest is as in parse_target().
+Observations parse_observations(std::string_view file, std::string_view bytes,
+                                const std::string& over, const std::vector<std::string>& quantities,
+                                const std::vector<std::string>& columns,
+                                std::vector<std::string>& notes, const Encoding& encoding);
 
 /// Reads a histogram or a curve from the bytes of a table as people save them. `file` is for
 /// messages. `columns` names the columns from left to right, where the header is missing or

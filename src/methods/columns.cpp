@@ -76,8 +76,11 @@ Table summary_columns(const problem::Problem& problem, const models::Outputs& nu
 
 void add_datum(Table& table, const problem::Target& target, std::size_t datum) {
   table.add_text("quantity", target.block_of(datum).quantity);
-  table.add_count("from", std::llround(target.data[datum].from));
-  table.add_count("to", std::llround(target.data[datum].to));
+  const bool whole = !std::holds_alternative<data::Observations>(target.settings.contents);
+  for (const auto& [name, end] :
+       {std::pair("from", target.data[datum].from), {"to", target.data[datum].to}}) {
+    whole ? table.add_count(name, std::llround(end)) : table.add_number(name, end);
+  }
 }
 
 }  // namespace netfit::methods

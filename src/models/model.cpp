@@ -18,6 +18,7 @@ bool Parameter::allows(double value) const {
 
 std::string Parameter::rule() const {
   const char* kind = whole ? "a whole number" : "a number";
+  if (std::isinf(lowest)) return kind;
   if (std::isinf(highest)) {
     return fmt::format(fmt::runtime(lowest_excluded ? "{} above {:g}" : "{} of {:g} or more"), kind,
                        lowest);
@@ -53,7 +54,7 @@ std::string Model::describe(Values values) const {
 }
 
 Network Model::network(Values /*values*/, Random /*stream*/, std::int64_t /*size*/) const {
-  throw InputError(name + " is a formula and has no networks; grow dm or live-dead-sim instead");
+  throw InputError(name + " has no networks; grow dm or live-dead-sim instead");
 }
 
 const Output* Model::output(std::string_view output_name) const {

@@ -63,6 +63,22 @@ struct Network {
   bool dated = false;  ///< an edge is a citation, made at the time of its `from`
 };
 
+/// A formula: a step of a built-in model that a study may replace, or a closed form.
+struct Rule {
+  std::string name;
+  Texts variables;
+  std::string formula, meaning;
+};
+
+/// Tasks with which a model can be tried before a run.
+struct Trial {
+  std::vector<Numbers> points;
+  Numbers at;
+  std::function<bool()> stop_wanted = [] { return false; };
+};
+
+class Model;
+
 struct Description {
   std::string name;
   std::string summary;
@@ -80,6 +96,13 @@ struct Description {
   std::vector<Output> outputs;
   /// The parameters that a sum rule may be solved for, best first: the mean is monotonic in each.
   Texts sum_rule;
+  std::vector<Rule> rules;
+  /// Makes the model that follows the formulas in `rules`, whatever they are.
+  std::shared_ptr<const Model> (*by_rules)(Description) = nullptr;
+  /// Its variable and outputs mean nothing to netfit, and its target is any table of them.
+  bool plain_numbers = false;
+  /// For a user's own model: the value of a study's key `model`, and all that shapes its results.
+  std::string definition, fingerprint;
 };
 
 /// Built-in or not, this is all that the rest of netfit knows of a model.
@@ -95,9 +118,12 @@ class Model : public Description {
   /// model has none.
   virtual Network network(Values values, Random stream, std::int64_t size) const;
   /// Equal for two models only if their results are.
-  virtual std::string identity() const { return name; }
+  virtual std::string identity() const { return fingerprint.empty() ? name : fingerprint; }
+  /// Called before a run or a plan, and never for reading results, since it may run a program.
+  /// Throws InputError if the model cannot work.
+  virtual void try_out(const Trial& /*trial*/) const {}
 
-  bool has_sizes() const { return over == "n"; }
+  bool has_sizes() const { return over == "n" && !plain_numbers; }
   /// Takes Greek spellings too. Throws InputError with a suggestion.
   std::size_t parameter_index(std::string_view spelling) const;
   Texts parameter_names() const;

@@ -18,7 +18,7 @@ enum class Population { live, dead, both, total };
 /// A table of data, and how a model is compared with it.
 struct TargetSettings {
   data::Target contents;
-  /// By default `poisson` for a histogram, and `log` for a curve or the three figures.
+  /// By default `poisson` for a histogram, `log` for a curve or the three figures, else `squares`.
   std::optional<Loss> loss;
   /// The range of k or of N that is fitted, ends included.
   std::optional<double> from, to;

@@ -100,6 +100,13 @@ void Runner::open_folders() {
   for (Member& member : members_) {
     if (member.resumed || exists(member.folder, unreachable)) open(member, watcher);
   }
+  for (const Member& member : members_) {
+    const auto& store = member.store;
+    const bool finished =
+        store && store->progress().state == store::State::finished && store->published() &&
+        (member.resumed || store->manifest() == study::to_manifest(*member.study));
+    if (!finished) study::try_model(*member.study, observer_.stop_wanted);
+  }
   for (Member& member : members_) {
     if (!member.store) open(member, watcher);
   }

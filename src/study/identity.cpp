@@ -67,6 +67,21 @@ Contents contents_of(const data::Curve& curve) {
   return contents;
 }
 
+Contents contents_of(const data::Observations& table) {
+  Contents contents;
+  const auto add = [&](const std::string& name, const std::vector<double>& column) {
+    for (std::size_t row = 0; row < column.size(); ++row) {
+      contents.emplace_back(fmt::format("{} in row {}", name, row + 1), column[row]);
+    }
+  };
+  add("the variable", table.at);
+  for (const auto& [name, values, sem] : table.quantities) {
+    add(name, values);
+    add(name + "_sem", sem);
+  }
+  return contents;
+}
+
 /// As text, so that a missing number equals itself.
 std::vector<std::pair<std::string, std::string>> cells_of(const data::Target& target) {
   std::vector<std::pair<std::string, std::string>> cells;

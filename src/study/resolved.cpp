@@ -125,12 +125,22 @@ std::string written_fit(const FitSettings& settings, const models::Model& model)
   return flow_map(fit);
 }
 
+Numbers places_beyond_targets(const Study& study) {
+  Numbers places = study.at;
+  for (const problem::Target& target : study.targets) {
+    const Numbers fitted = target.fitted_places();
+    std::erase_if(places, [&](double at) { return std::ranges::binary_search(fitted, at); });
+  }
+  return places;
+}
+
 }  // namespace
 
 store::Manifest to_manifest(const Study& study) {
   Lines lines;
   put(lines, "name", yaml_scalar(study.name));
-  put(lines, "model", study.model->name);
+  put(lines, "model",
+      study.model->definition.empty() ? study.model->name : study.model->definition);
   put(lines, "model_version", study.model->version);
   lines.emplace_back("parameters:");
   for (std::size_t i = 0; i < study.axes.size(); ++i) {
@@ -139,7 +149,16 @@ store::Manifest to_manifest(const Study& study) {
   }
   if (!study.fit) put(lines, "sweep", written_sweep(study.sweep));
   if (study.model->has_sizes() && !study.at.empty()) put(lines, "sizes", flow_list(study.at));
-  if (!study.replicates.empty()) put(lines, "replicates", flow_list(study.replicates));
+  std::span replicates(study.replicates);
+  if (study.model->plain_numbers) {
+    // A target's own places can be very many.
+    const Numbers added = places_beyond_targets(study);
+    if (!added.empty()) put(lines, "at", flow_list(added));
+    if (std::ranges::adjacent_find(replicates, std::not_equal_to{}) == replicates.end()) {
+      replicates = replicates.first(replicates.empty() ? 0 : 1);
+    }
+  }
+  if (!replicates.empty()) put(lines, "replicates", flow_list(replicates));
   Lines observe;
   for (const models::Output* output : study.observe) observe.push_back(output->name);
   if (!observe.empty()) put(lines, "observe", flow_list(observe));

@@ -38,20 +38,6 @@ std::string read_name(const Field& root, const std::string& stem) {
   return name;
 }
 
-models::ModelPointer read_model(const Field& root) {
-  const Field field = root.need("model", "hybrid");
-  const std::string name = plain_key(field.text());
-  auto model = field.placed([&] { return models::model_named(name); });
-  const auto version = root.find("model_version");
-  if (version && version->count(1) != model->version) {
-    version->refuse(fmt::format(
-        "model_version is {}, but this netfit has version {} of {}, whose results differ; use the "
-        "netfit that has that version, or start afresh in another folder",
-        version->text(), model->version, model->name));
-  }
-  return model;
-}
-
 void check_extent(const Field& root, const Study& study) {
   double points = static_cast<double>(std::max<std::int64_t>(study.sweep.points, 1));
   points *= static_cast<double>(std::max<std::size_t>(study.sweep.listed.size(), 1));
@@ -76,16 +62,31 @@ void check_extent(const Field& root, const Study& study) {
   }
 }
 
-Study read_study(const Node& document, const FileResolver& files, const std::string& stem) {
+/// A study that comes through a pipe has no folder, so its paths start from the working one.
+FileResolver files_beside(const std::filesystem::path& file) {
+  return {is_fifo(file) ? "" : file.parent_path()};
+}
+std::string stem_of(const std::filesystem::path& file) {
+  return is_fifo(file) ? "study" : file.stem().string();
+}
+
+/// All that fixes the result of a point.
+Study read_setup(Node& document, const FileResolver& files, const std::string& stem) {
   const Field root(document);
-  root.allow_keys({"model", "parameters", "sweep", "fit", "target", "sizes", "observe",
+  root.allow_keys({"model", "parameters", "sweep", "fit", "target", "sizes", "at", "observe",
                    "replicates", "seed", "max_edges", "name", "model_version"});
   Study study;
   study.name = read_name(root, stem);
-  study.model = read_model(root);
   if (const auto seed = root.find("seed")) study.seed = seed->count(0);
   if (const auto max_edges = root.find("max_edges")) study.max_edges = max_edges->count(1);
   if (root.find("fit")) study.fit.emplace();
+  read_model(document, files, study);
+  return study;
+}
+
+Study read_study(Node document, const FileResolver& files, const std::string& stem) {
+  Study study = read_setup(document, files, stem);
+  const Field root(document);
   read_space(root, files, study);
   read_target(root, files, study);
   read_sampling(root, study);
@@ -100,9 +101,42 @@ Study read_study(const Node& document, const FileResolver& files, const std::str
 Study load(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   Node root = parse_study(data::read_file(file, most_study_bytes), file.string());
   for (const auto& assignment : overrides) apply_override(root, assignment);
-  // A study that comes through a pipe has no folder, so its paths start from the working one.
-  if (is_fifo(file)) return read_study(root, {}, "study");
-  return read_study(root, {file.parent_path()}, file.stem().string());
+  return read_study(std::move(root), files_beside(file), stem_of(file));
+}
+
+Study load_point(const std::filesystem::path& file, const std::vector<std::string>& settings,
+                 bool with_places, std::optional<std::int64_t> max_edges) {
+  Node document = parse_study(data::read_file(file, most_study_bytes), file.string());
+  const Field root(document);
+  const auto over = root.need("model", "hybrid").find("over");
+  const std::string variable = over ? over->text() + '=' : "=";
+  bool own_places = false;
+  for (const std::string& setting : settings) {
+    const bool places = setting.starts_with(variable);
+    apply_override(document,
+                   places ? "at=" + setting.substr(variable.size()) : "parameters." + setting);
+    own_places = own_places || places;
+  }
+  if (own_places && root.find("sizes")) apply_override(document, "sizes=null");
+  if (max_edges) apply_override(document, fmt::format("max_edges={}", *max_edges));
+  const FileResolver files = files_beside(file);
+  Study study = read_setup(document, files, stem_of(file));
+  const auto parameters = root.find("parameters");
+  if (parameters) parameters->allow_keys(study.model->parameter_names());
+  for (const models::Parameter& parameter : study.model->parameters) {
+    Numbers& values = study.axes.emplace_back().values;
+    const auto field = parameters ? parameters->find(parameter.name) : std::nullopt;
+    if (field && field->is_scalar()) values = {parameter_value(*field, parameter)};
+    if (!field && parameter.fallback) values = {*parameter.fallback};
+  }
+  if (!with_places || study.model->over.empty()) return study;
+  if (!root.find("at") && !root.find("sizes")) {
+    if (!root.find("target")) return study;
+    read_target(root, files, study);
+  }
+  study.fit.reset();
+  read_places(root, study);
+  return study;
 }
 
 Study from_manifest(const store::Manifest& manifest) {
@@ -112,7 +146,8 @@ Study from_manifest(const store::Manifest& manifest) {
 Headline headline_of(const std::string& resolved) {
   const Node document = parse_study(resolved, "the stored study");
   const Field root(document);
-  return {read_name(root, ""), root.need("model", "hybrid").text(), root.find("fit").has_value()};
+  return {read_name(root, ""), model_name(root.need("model", "hybrid")),
+          root.find("fit").has_value()};
 }
 
 }  // namespace netfit::study

@@ -84,6 +84,16 @@ struct Study : problem::Problem {
 /// Throws InputError with the file, the line and the remedy.
 Study load(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
 
+/// What `eval` and `grow` take from a study: its model, seed and budget, and if wanted `at`. An
+/// axis has one value, or none where the study does not fix it. Each setting is `NAME=VALUE`, for a
+/// parameter or for the variable of a user's own model.
+Study load_point(const std::filesystem::path& file, const std::vector<std::string>& settings,
+                 bool with_places, std::optional<std::int64_t> max_edges = {});
+
+/// Before any work: starts the model's program, if it has one. Throws InputError if it cannot work.
+void try_model(
+    const Study& study, const std::function<bool()>& stop_wanted = [] { return false; });
+
 /// A study without its files, for the run's folder and the workers.
 store::Manifest to_manifest(const Study& study);
 Study from_manifest(const store::Manifest& manifest);

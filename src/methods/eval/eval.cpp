@@ -49,7 +49,8 @@ class PointTables {
       const Counts ends(probe_.places(), std::min(first + batch, request_.replicates));
       const auto ensemble =
           evaluator.evaluate({request_.values, &probe_, {}, ends, first, records});
-      if (!ensemble.problem.empty()) throw InputError("there is no result: " + ensemble.problem);
+      if (!ensemble.problem.empty())
+        throw models::Undefined("there is no result: " + ensemble.problem);
       for (std::size_t i = 0; i < ensemble.replicates.size(); ++i) {
         visit(static_cast<double>(first + i), ensemble.replicates[i]);
       }
@@ -121,7 +122,7 @@ class PointTables {
     for_each_replicate(true, [&](double replicate, Row entries) {
       evaluate::for_each_entry(entries, [&](double size, unsigned, Row pairs) {
         if (const auto why = evaluate::why_undefined(pairs))
-          throw InputError("there is no result: " + *why);
+          throw models::Undefined("there is no result: " + *why);
         for (std::size_t i = 0; i < pairs.size(); i += 2) counts[{size, pairs[i]}] += pairs[i + 1];
       });
       if (!request_.each && replicate + 1 < pooled) return;

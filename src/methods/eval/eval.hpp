@@ -20,7 +20,8 @@ struct EvalRequest {
   std::function<void()> check_stop = [] {};
 };
 
-/// Returns why some place has no result. Throws InputError if none has.
+/// Returns why some place has no result. Throws InputError if the budget allows none, and
+/// models::Undefined.
 std::optional<std::string> evaluate_point(EvalRequest request, const TableSink& sink);
 
 }  // namespace netfit::methods

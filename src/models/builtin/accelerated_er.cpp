@@ -13,6 +13,12 @@ double accelerated_er_path_length(double c0, double alpha, double size) {
   return log_degree > 0 ? log_size / log_degree : not_a_number;
 }
 
+/// Eq. 7 is no path length below 1, where the mean degree would pass the size. This is decided on
+/// reading, so that it holds for every stored result.
+void read_er_path_length(Row record, double /*size*/, Bounds /*bounds*/, Numbers& cells) {
+  cells.push_back(std::isfinite(record[0]) && record[0] >= 1 ? record[0] : not_a_number);
+}
+
 class AcceleratedEr : public Model {
  public:
   using Model::Model;
@@ -35,7 +41,7 @@ ModelPointer accelerated_er_model() {
       .quick = true,
       .over = "n",
       .parameters = {parameter::c0(), parameter::alpha()},
-      .outputs = {{"aspl"}}});
+      .outputs = {{.name = "aspl", .read = read_er_path_length}}});
 }
 
 }  // namespace netfit::models

@@ -1,6 +1,7 @@
 #include "models/builtin/parameters.hpp"
 #include "models/words/accelerated_growth.hpp"
 #include "models/words/growth_model.hpp"
+#include "models/words/rules/growth_rules.hpp"
 
 namespace netfit::models {
 namespace {
@@ -31,7 +32,9 @@ ModelPointer dm_rewiring_model() {
                        .greek = "ρ",
                        .meaning = "exponent of the rewiring",
                        .highest = parameter::largest_exponent,
-                       .fallback = 0}}});
+                       .fallback = 0}},
+       .rules = accelerated_rules(false),
+       .by_rules = accelerated_by_rules});
 }
 
 }  // namespace netfit::models

@@ -1,6 +1,7 @@
 #include "models/builtin/parameters.hpp"
 #include "models/words/accelerated_growth.hpp"
 #include "models/words/growth_model.hpp"
+#include "models/words/rules/growth_rules.hpp"
 
 namespace netfit::models {
 namespace {
@@ -21,7 +22,9 @@ ModelPointer hybrid_model() {
                                   .summary = "dm steps mixed with chain steps that grow rarer",
                                   .parameters = {parameter::m(), parameter::c0(),
                                                  parameter::alpha(), parameter::mu("a chain step"),
-                                                 parameter::p0("a chain step"), parameter::n0(7)}});
+                                                 parameter::p0("a chain step"), parameter::n0(7)},
+                                  .rules = accelerated_rules(true),
+                                  .by_rules = accelerated_by_rules});
 }
 
 }  // namespace netfit::models

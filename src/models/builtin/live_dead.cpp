@@ -1,5 +1,6 @@
 #include "models/builtin/parameters.hpp"
 #include "models/citations/citation_models.hpp"
+#include "models/citations/own_rates.hpp"
 
 namespace netfit::models {
 
@@ -13,7 +14,9 @@ ModelPointer live_dead_model() {
       Description{.name = "live-dead",
                   .summary = "Preferential attachment among papers that can die, solved exactly",
                   .parameters = parameter::of_live_dead(),
-                  .sum_rule = {"a", "k0", "b", "gamma"}},
+                  .sum_rule = {"a", "k0", "b", "gamma"},
+                  .rules = live_dead_rules(),
+                  .by_rules = solved_by_rules},
       live_dead_rates, true);
 }
 

@@ -64,7 +64,6 @@ std::vector<Parameter> of_live_dead() {
           {.name = "gamma",
            .greek = "γ",
            .meaning = "a live paper dies at the rate b / (k + 1)^gamma",
-           .lowest_excluded = true,
            .highest = largest_exponent,
            .fallback = 1}};
 }

@@ -29,7 +29,7 @@ inline double death_rate(const Rates& rates, double k) {
 }
 
 /// ln(R_k / R_(k+1)).
-inline double decay_at(const Rates& rates, double k) {
+double decay_at(const auto& rates, double k) {
   return std::log1p((1 + death_rate(rates, k)) / citation_rate(rates, k));
 }
 
@@ -56,7 +56,7 @@ struct Front {
 };
 
 /// Takes the recursion one citation further.
-inline void add_term(const Rates& rates, Front& front, PaperSums& sums) {
+void add_term(const auto& rates, Front& front, PaperSums& sums) {
   const double citation = citation_rate(rates, front.k);
   const double death = death_rate(rates, front.k);
   sums.add({1, death, front.k, death * front.k}, front.reached / (citation + death + 1));

@@ -1,7 +1,9 @@
 // The one record is a census: k, live and dead for each k that has papers.
 #include "models/citations/citation_models.hpp"
+#include "models/citations/own_rates.hpp"
 #include "models/citations/simulation.hpp"
 #include "models/citations/solution.hpp"
+#include "models/formula/pool.hpp"
 
 namespace netfit::models {
 namespace {
@@ -27,7 +29,45 @@ Moments census_moments(Row record) {
   return moments_of(uncited, cited);
 }
 
+class SimulatedByRules : public SimulatedCitations {
+ public:
+  explicit SimulatedByRules(Description description)
+      : SimulatedCitations(std::move(description), nullptr) {}
+
+  Evaluate evaluator() const override {
+    return [own = std::make_shared<OwnRates>(*this)](Values values, Random stream,
+                                                     const Request& request, Rows& records) {
+      own->set_parameters(values);
+      try {
+        for (const Census& census : simulate_citations(*own, stream, request.at)) {
+          records.push_back(census_record(census));
+        }
+      } catch (const Undefined&) {
+        // In the smaller networks no paper may have come so far.
+        for (const double& size : request.at) {
+          records.push_back(census_record(simulate_citations(*own, stream, {&size, 1}).front()));
+        }
+      }
+    };
+  }
+  Cost cost(Values values, double at, RecordMask /*records*/) const override {
+    return pool_.lend(*this, values, [&](OwnRates& own) { return simulation_cost(own, at); });
+  }
+  Network network(Values values, Random stream, std::int64_t size) const override {
+    return pool_.lend(*this, values, [&](OwnRates& own) {
+      return Network{citation_network(own, stream, size), true};
+    });
+  }
+
+ private:
+  mutable Pool<OwnRates> pool_;
+};
+
 }  // namespace
+
+ModelPointer simulated_by_rules(Description description) {
+  return std::make_shared<SimulatedByRules>(std::move(description));
+}
 
 SimulatedCitations::SimulatedCitations(Description description, RatesOf rates_of)
     : Model(std::move(description)), rates(rates_of) {

@@ -1,5 +1,6 @@
 #include "core/error.hpp"
 #include "models/citations/citation_models.hpp"
+#include "models/citations/own_rates.hpp"
 #include "models/citations/solution.hpp"
 #include "models/citations/two_power_law.hpp"
 
@@ -26,26 +27,55 @@ Numbers at_each_bin(Bounds bounds, const std::function<double(double)>& function
   return numbers;
 }
 
+bool wants(const Request& request, SolvedRecord record) {
+  return (request.records & mask_of(record)) != 0;
+}
+
+void append_solution(const auto& rates, const BinnedPapers& papers, const Moments& solved,
+                     const Request& request, Rows& records) {
+  if (wants(request, live_bins)) records.push_back(papers.live);
+  if (wants(request, dead_bins)) records.push_back(papers.dead);
+  if (wants(request, moments)) records.push_back(solved.values());
+  if (!wants(request, ratios)) return;
+  // From the rate, since far in the tail both shares can be too small for a number.
+  records.push_back(
+      at_each_bin(request.bounds, [&](double k) { return 1 / death_rate(rates, k); }));
+}
+
 void append_closed_forms(const Rates& rates, const Request& request, Rows& records) {
-  if ((request.records & mask_of(ratios)) != 0) {
-    // From the rate, since far in the tail both shares can be too small for a number.
-    records.push_back(
-        at_each_bin(request.bounds, [&](double k) { return 1 / death_rate(rates, k); }));
-  }
   if (request.records < mask_of(closed_figures)) return;
   if (rates.gamma != 1) throw InputError("the closed form is that of live-dead with gamma=1");
   const TwoPowerLaw law(rates);
-  if ((request.records & mask_of(closed_figures)) != 0) {
+  if (wants(request, closed_figures)) {
     const auto [k1, k2] = roots_of(rates);
     records.push_back(Numbers{k1.real(), k1.imag(), k2.real(), k2.imag(), law.attachment_exponent,
                               law.death_exponent, 1 + 1 / rates.slope, law.log_constant});
   }
-  if ((request.records & mask_of(closed_bins)) != 0) {
+  if (wants(request, closed_bins)) {
     records.push_back(at_each_bin(request.bounds, [&](double k) { return law.live(k); }));
   }
 }
 
+class SolvedByRules : public SolvedCitations {
+ public:
+  explicit SolvedByRules(Description description)
+      : SolvedCitations(std::move(description), nullptr) {}
+
+  Evaluate evaluator() const override {
+    return [own = std::make_shared<OwnRates>(*this), papers = BinnedPapers{}](
+               Values values, Random, const Request& request, Rows& records) mutable {
+      own->set_parameters(values);
+      const Moments solved = solve_own_rates(*own, request.bounds, wants(request, moments), papers);
+      append_solution(*own, papers, solved, request, records);
+    };
+  }
+};
+
 }  // namespace
+
+ModelPointer solved_by_rules(Description description) {
+  return std::make_shared<SolvedByRules>(std::move(description));
+}
 
 SolvedCitations::SolvedCitations(Description description, RatesOf rates_of, bool closed_form)
     : Model(std::move(description)), rates(rates_of) {
@@ -69,19 +99,14 @@ Evaluate SolvedCitations::evaluator() const {
   return [this, papers = BinnedPapers{}](Values values, Random, const Request& request,
                                          Rows& records) mutable {
     const Rates point = rates(values);
-    const auto wants = [&](SolvedRecord record) {
-      return (request.records & mask_of(record)) != 0;
-    };
-    const bool bins = wants(live_bins) || wants(dead_bins);
+    const bool bins = wants(request, live_bins) || wants(request, dead_bins);
     Moments solved{};
-    if (wants(moments)) {
+    if (wants(request, moments)) {
       solved = bins ? solve_bins_and_moments(point, request.bounds, papers) : solve_moments(point);
     } else if (bins) {
       solve_bins(point, request.bounds, papers);
     }
-    if (wants(live_bins)) records.push_back(papers.live);
-    if (wants(dead_bins)) records.push_back(papers.dead);
-    if (wants(moments)) records.push_back(solved.values());
+    append_solution(point, papers, solved, request, records);
     append_closed_forms(point, request, records);
   };
 }

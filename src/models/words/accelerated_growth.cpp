@@ -1,108 +1,29 @@
 #include "models/words/accelerated_growth.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <optional>
-#include <utility>
 
-#include "models/words/growth.hpp"
+#include "models/words/stepper.hpp"
 
 namespace netfit::models {
 namespace {
 
-struct PlannedStep {
-  std::uint64_t t = 0;
-  std::uint64_t inner_edges = 0;
-  std::optional<Random> random;  ///< its own stream; none for a chain step
-};
-
-/// One network of the rule as it grows.
-class Stepper {
- public:
-  Stepper(const AcceleratedGrowth& rule, Random random, Growth& growth)
-      : growth_(growth),
-        links_(static_cast<graph::Node>(rule.m)),
-        rewires_(rule.r0 > 0),
-        random_(random) {
-    laws_.chain_chance.set(rule.p0, -rule.mu);
-    laws_.inner_edges.set(rule.c0, rule.alpha);
-    laws_.moves.set(rule.r0, rule.rho);
-  }
-
-  /// Every step takes two numbers from the stream, whatever it does with them, so nearby parameter
-  /// values stay in step on one stream and give similar networks.
-  PlannedStep plan() {
-    PlannedStep step{.t = ++planned_};
-    const bool chain = random_.uniform() < laws_.chain_chance(step.t);
-    const std::uint64_t key = random_.next();
-    if (!chain) {
-      step.inner_edges =
-          round_at_random(laws_.inner_edges(step.t), step.random.emplace(key).uniform());
-    }
-    return step;
-  }
-
-  void take(PlannedStep& step) {
-    graph::GrowingGraph& network = growth_.network;
-    const bool after_chain = std::exchange(after_chain_, !step.random);
-    if (!step.random) {
-      const graph::Node node = network.add_node();
-      network.link(node, node - 1);
-      return;
-    }
-    Random& random = *step.random;
-    network.attach_node(links_, after_chain, random);
-    if (step.inner_edges > 0) growth_.pairs.add_edges(network, step.inner_edges, random);
-    if (!rewires_) return;
-    growth_.pairs.rewire(network, round_at_random(laws_.moves(step.t), random.uniform()), random);
-  }
-
-  /// In a network too large for the cache, a new node would wait for each neighbour that it reads.
-  /// So many steps are planned together, and their neighbours fetched meanwhile.
-  void take_batch() {
-    std::array<PlannedStep, 64> steps;
-    std::uint64_t edges = growth_.network.edges().size();
-    for (PlannedStep& step : steps) {
-      step = plan();
-      if (step.random) growth_.network.prefetch_attachment(links_, edges, *step.random);
-      edges += step.random ? links_ + step.inner_edges : 1;
-    }
-    for (PlannedStep& step : steps) {
-      if (growth_.continues()) take(step);
-    }
-  }
-
- private:
-  struct Laws {
-    PowerLaw chain_chance, inner_edges, moves;
-  };
-  static Laws& laws_of_this_thread() {
-    thread_local Laws laws;
-    return laws;
-  }
-
-  Laws& laws_ = laws_of_this_thread();
-  Growth& growth_;
-  const graph::Node links_;
-  const bool rewires_;
-  Random random_;
-  std::uint64_t planned_ = 0;
-  bool after_chain_ = false;
+struct PowerLaws {
+  PowerLaw chain_chance, inner_edges, moves;
+  void check(std::uint64_t /*t*/) const {}
 };
 
 }  // namespace
 
 // Inlining the steps keeps the stream in registers, which small networks gain most from.
 [[gnu::flatten]] void AcceleratedGrowth::grow(Random random, Growth& growth) const {
-  constexpr std::uint64_t cached_edges = 1 << 15;
-  Stepper stepper(*this, random, growth);
+  thread_local PowerLaws laws;
+  laws.chain_chance.set(p0, -mu);
+  laws.inner_edges.set(c0, alpha);
+  laws.moves.set(r0, rho);
+  ByDegree draws{growth};
   growth.seed_chain(n0);
-  while (growth.network.edges().size() < cached_edges && growth.continues()) {
-    PlannedStep step = stepper.plan();
-    stepper.take(step);
-  }
-  while (growth.continues()) stepper.take_batch();
+  Stepper(m, r0 > 0, laws, draws, random, growth).run();
 }
 
 /// Eq. 5, summed over spans of steps that lengthen geometrically, and held below the complete

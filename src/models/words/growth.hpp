@@ -49,6 +49,8 @@ class Growth {
   /// Call before each step, which may add one node at most. False once the last size is reached.
   bool continues() { return network.nodes() < next_size_ || reach_size(); }
 
+  std::size_t sizes_reached() const { return sizes_reached_; }
+
   /// Grows one replicate. `curve` has a place for each size, or is empty to measure nothing.
   void run(const GrowthModel& model, Values values, Random random, const CurveRequest& request,
            std::span<graph::Measurements> curve);

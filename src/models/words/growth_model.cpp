@@ -15,9 +15,15 @@ Evaluate GrowthModel::evaluator() const {
                                   Rows& records) mutable {
     if (kept.records != request.records) kept = {request.records, observables_in(request.records)};
     kept.sizes.assign(request.at.begin(), request.at.end());
-    measure(values, stream, {kept.sizes, kept.wanted, request.threads, request.measuring.sources},
-            kept.curve);
+    std::exception_ptr undefined;
+    try {
+      measure(values, stream, {kept.sizes, kept.wanted, request.threads, request.measuring.sources},
+              kept.curve);
+    } catch (const Undefined&) {
+      undefined = std::current_exception();
+    }
     for (const auto& measured : kept.curve) append_records(measured, kept.wanted, records);
+    if (undefined) std::rethrow_exception(undefined);
   };
 }
 
@@ -28,7 +34,12 @@ void GrowthModel::measure(Values values, Random stream, const CurveRequest& requ
   if (curve.empty()) return;
   // One for all the studies that a thread works on.
   thread_local Growth growth;
-  growth.run(*this, values, stream, request, curve);
+  try {
+    growth.run(*this, values, stream, request, curve);
+  } catch (const Undefined&) {
+    curve.resize(growth.sizes_reached());
+    throw;
+  }
   if (growth.network.edges().size() > most_edges_kept) growth = {};
 }
 

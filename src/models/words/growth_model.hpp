@@ -28,7 +28,8 @@ class GrowthModel : public Model {
   Cost cost(Values values, double at, RecordMask records) const override;
   Network network(Values values, Random stream, std::int64_t size) const override;
 
-  /// Reuses the storage of `curve`, so that small networks allocate nothing.
+  /// Reuses the storage of `curve`, so that small networks allocate nothing. After Undefined, it
+  /// holds the sizes that were reached.
   void measure(Values values, Random stream, const CurveRequest& request,
                std::vector<graph::Measurements>& curve) const;
 

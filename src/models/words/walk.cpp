@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/numbers.hpp"
-#include "models/words/growth.hpp"
 
 namespace netfit::models {
 
@@ -12,20 +11,10 @@ void Walk::grow(Random random, Growth& growth) const {
   thread_local PowerLaw new_chance, exponent;
   new_chance.set(p0, -mu);
   exponent.set(c1, -eta);
-  graph::GrowingGraph& network = growth.network;
-  growth.seed_chain(n0);
-  // `random` gives one number a step, so that nearby parameter values add nodes at the same steps.
-  Random choices(random.next());
-  auto walker = static_cast<graph::Node>(choices.below(network.nodes()));
-  for (std::uint64_t t = 1; growth.continues(); ++t) {
-    const bool to_new =
-        random.uniform() < new_chance(t) || t == 1 || graph::count_strangers(network, walker) == 0;
-    const graph::Node next =
-        to_new ? network.add_node()
-               : growth.strangers.draw(network, walker, std::max(xi_min, exponent(t)), choices);
-    network.link(walker, next);
-    walker = next;
-  }
+  walk(n0, random, growth, new_chance, [&](graph::Node walker, std::uint64_t t, Random& choices) {
+    return std::optional(
+        growth.strangers.draw(growth.network, walker, std::max(xi_min, exponent(t)), choices));
+  });
 }
 
 /// Solves for the step by which the chances add up to `nodes`; infinite if they never do.

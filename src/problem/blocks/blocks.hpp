@@ -77,6 +77,8 @@ Blocks blocks_of(const data::Curve& curve, const TargetSettings& settings,
                  const models::Model& model);
 Blocks blocks_of(const data::Figures& figures, const TargetSettings& settings,
                  const models::Model& model);
+Blocks blocks_of(const data::Observations& table, const TargetSettings& settings,
+                 const models::Model& model);
 
 /// Throws InputError, with the targets that would suit, if the model lacks the output.
 const models::Output& needed_output(const models::Model& model, const std::string& name,

@@ -100,7 +100,7 @@ py::tuple eval_point(const py::list& words, const py::dict& options) {
   Table table;
   Texts notes;
   const auto problem = without_gil([&] {
-    const runner::Point point = given.point.point();
+    const runner::Point point = given.point.point(!given.sizes);
     notes = point.notes;
     methods::EvalRequest request = runner::eval_request(point, given);
     request.check_stop = check_interrupt;

@@ -57,10 +57,15 @@ methods::EvalRequest eval_request(const Point& point, const EvalOptions& given) 
   methods::EvalRequest request{point.setup, point.values, named_outputs(model, given)};
   const models::Outputs observed = observed_outputs(model, given.observe);
   if (request.outputs.empty()) request.outputs = observed;
-  refuse_if(given.sizes && !model.has_sizes(), "--sizes",
+  refuse_if(given.sizes && model.over.empty(), "--sizes",
             model.name + " does not depend on a size");
   refuse_if(given.each && !model.random, "--each", model.name + " has no replicates");
-  if (model.has_sizes() && !given.sizes) {
+  if (!given.sizes) request.at = point.at;
+  if (!model.over.empty() && !given.sizes && point.at.empty()) {
+    if (!model.has_sizes()) {
+      throw InputError(fmt::format(
+          "the model needs values of {0}; add, say, {0}=1,2,5 or {0}=0:10:11", model.over));
+    }
     throw InputError(model.name + " needs sizes; add, say, --sizes 10:10000:5 or --sizes 30000");
   }
   for (const auto size : given.sizes ? parse_sizes(*given.sizes) : Sizes{})

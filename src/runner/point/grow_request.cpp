@@ -25,7 +25,7 @@ RunPoint run_point(const std::filesystem::path& folder, const PointOptions& give
   const study::Study study = stored_study(store, folder);
   std::span<const std::string> words = given.words;
   if (!words.empty() && words.front().find('=') == std::string::npos) {
-    if (models::model_named(words.front()) != study.model) {
+    if (is_study_file(words.front()) || models::model_named(words.front()) != study.model) {
       throw InputError(
           fmt::format("that run is of {}; leave out {}", study.model->name, words.front()));
     }
@@ -51,7 +51,7 @@ RunPoint run_point(const std::filesystem::path& folder, const PointOptions& give
 GrowRequest grow_request(const GrowOptions& given) {
   const RunPoint run =
       given.from ? run_point(run_folder(*given.from), given.point) : RunPoint{given.point.point()};
-  const auto& [setup, values, notes] = run.point;
+  const auto& [setup, values, notes, at] = run.point;
   const std::int64_t replicate =
       given.replicate ? require_count("--replicate", *given.replicate, 0, run.replicates - 1) : 0;
   const Random stream = point_stream(setup.seed, values, replicate);

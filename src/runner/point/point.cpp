@@ -6,8 +6,48 @@
 #include "core/numbers.hpp"
 
 namespace netfit::runner {
+namespace {
 
-Point PointOptions::point() const {
+std::string_view checked_setting(std::string_view word) {
+  if (word.find('=') != std::string_view::npos) return word;
+  throw InputError(fmt::format("'{}' sets no parameter; write NAME=VALUE, without spaces", word));
+}
+
+Point point_of_study(const PointOptions& given, bool with_places) {
+  const Texts settings(given.words.begin() + 1, given.words.end());
+  std::ranges::for_each(settings, checked_setting);
+  Point point;
+  given.apply_options(point);
+  const study::Study study =
+      study::load_point(given.words.front(), settings, with_places,
+                        given.max_edges ? std::optional(point.setup.max_edges) : std::nullopt);
+  point = {methods::setup_of(study), {}, study.notes, study.at};
+  std::string missing;
+  for (std::size_t i = 0; i < study.axes.size(); ++i) {
+    const Numbers& values = study.axes[i].values;
+    if (values.empty()) missing += fmt::format(" {}=VALUE", study.model->parameters[i].name);
+    point.values.push_back(values.empty() ? not_a_number : values.front());
+  }
+  if (!missing.empty()) {
+    throw InputError(
+        fmt::format("{} does not fix every parameter; add{}", given.words.front(), missing));
+  }
+  given.apply_options(point);
+  return point;
+}
+
+}  // namespace
+
+bool is_study_file(const std::string& word) {
+  const auto is_named = [&](const models::ModelPointer& model) { return model->name == word; };
+  std::error_code unreachable;
+  return std::ranges::none_of(models::catalogue(), is_named) &&
+         (word.find('/') != std::string::npos || word.ends_with(".yaml") ||
+          word.ends_with(".yml") || std::filesystem::is_regular_file(word, unreachable));
+}
+
+Point PointOptions::point(bool with_places) const {
+  if (!words.empty() && is_study_file(words.front())) return point_of_study(*this, with_places);
   if (words.empty() || words.front().find('=') != std::string::npos) {
     throw InputError("name a model first; `netfit models` lists them");
   }
@@ -37,11 +77,7 @@ void PointOptions::apply_options(Point& point) const {
 Settings parse_settings(const models::Model& model, std::span<const std::string> words) {
   Settings settings(model.parameters.size());
   for (const std::string_view word : words) {
-    const std::size_t equals = word.find('=');
-    if (equals == std::string_view::npos) {
-      throw InputError(
-          fmt::format("'{}' sets no parameter; write NAME=VALUE, without spaces", word));
-    }
+    const std::size_t equals = checked_setting(word).find('=');
     const std::size_t index = model.parameter_index(word.substr(0, equals));
     const auto& parameter = model.parameters[index];
     if (settings[index]) {

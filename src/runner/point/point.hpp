@@ -21,18 +21,23 @@ struct Point {
   evaluate::Setup setup;
   Numbers values;
   Texts notes;  ///< what the user should know about how it was read
+  Numbers at;   ///< the values of the model's variable, if a study gave them
 };
 
-/// `MODEL NAME=VALUE...`, `--seed` and `--max-edges`.
+/// `MODEL NAME=VALUE...`, `--seed` and `--max-edges`. The model may be a study file.
 struct PointOptions {
   std::vector<std::string> words;
   Option seed, max_edges;
 
-  /// Fills in the defaults. Throws InputError.
-  Point point() const;
+  /// Fills in the defaults. `with_places` also reads a study's sizes, which may take its target.
+  /// Throws InputError.
+  Point point(bool with_places = false) const;
   /// Applies `--seed` and `--max-edges`, where given.
   void apply_options(Point& point) const;
 };
+
+/// Whether the word names a study file rather than a built-in model.
+bool is_study_file(const std::string& word);
 
 /// Reads `NAME=VALUE` words. Throws InputError.
 Settings parse_settings(const models::Model& model, std::span<const std::string> words);

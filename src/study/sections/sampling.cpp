@@ -1,9 +1,10 @@
-// The keys `sizes`, `replicates` and `observe`: what is grown and measured at each point.
+// The keys `sizes`, `at`, `replicates` and `observe`: what is grown and measured at each point.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/sizes.hpp"
 #include "study/sections/sections.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::int64_t default_replicates = 10;
 constexpr std::int64_t most_replicates = 1'000'000'000;
+constexpr std::int64_t most_places = 100'000;
 constexpr std::int64_t default_sizes_per_decade = 5;
 
 Sizes read_size_list(const Field& field) {
@@ -52,12 +54,13 @@ Numbers sizes_of(const Field& root, const Study& study) {
     if (!root.find("sizes") && std::ranges::all_of(study.targets, has_size)) return {};
   }
   Numbers fitted = study.targets.empty() ? Numbers{} : study.targets[0].fitted_places();
-  if (!root.find("sizes") && study.targets.size() == 1) {
+  const auto at = root.find("at");
+  if (!root.find("sizes") && !at && study.targets.size() == 1) {
     if (!fitted.empty()) return fitted;
     const double papers = std::round(study.targets[0].papers);
     if (papers >= 2 && papers <= largest_size) return {papers};
   }
-  const Field field = root.need("sizes", "{from: 10, to: 10000, per_decade: 5}");
+  const Field field = at ? *at : root.need("sizes", "{from: 10, to: 10000, per_decade: 5}");
   const Sizes listed = read_sizes(field);
   Numbers sizes(listed.begin(), listed.end());
   if (fitted.empty()) {
@@ -69,6 +72,65 @@ Numbers sizes_of(const Field& root, const Study& study) {
         study.fit ? "be" : "include", fmt::join(fitted, ", ")));
   }
   return sizes;
+}
+
+Numbers spaced_values(const Field& field, const Range& range) {
+  if (range.to <= range.from || (range.log && range.from <= 0) || range.points < 2 ||
+      range.points > most_places) {
+    field.want(
+        fmt::format("a rising range of 2 to {} points, above 0 on a log scale", most_places));
+  }
+  Numbers values;
+  for (std::int64_t i = 0; i < range.points; ++i) {
+    values.push_back(
+        range.value_at(static_cast<double>(i) / static_cast<double>(range.points - 1)));
+  }
+  return values;
+}
+
+/// A list, a range, or as on the command line `1,2,5` or `FROM:TO:POINTS`.
+Numbers read_variable(const Field& field) {
+  if (field.is_map()) {
+    field.allow_keys({"from", "to", "points", "scale"});
+    const auto scale = field.find("scale");
+    return spaced_values(
+        field, {field.need("from", "0").number(), field.need("to", "10").number(),
+                scale && scale->choice<bool>(std::array<std::string_view, 2>{"linear", "log"}),
+                field.need("points", "11").count(2)});
+  }
+  Numbers values;
+  if (field.is_list()) {
+    for (const Field& item : field.items()) values.push_back(item.number());
+    return values;
+  }
+  const bool range = field.text().find(':') != std::string::npos;
+  for (const auto part : std::views::split(field.text(), range ? ':' : ',')) {
+    values.push_back(parse_number(std::string(part.begin(), part.end())).value_or(not_a_number));
+  }
+  if (std::ranges::any_of(values, [](double value) { return std::isnan(value); }) ||
+      (range && values.size() != 3)) {
+    field.want("numbers such as 1,2,5, or FROM:TO:POINTS");
+  }
+  return range ? spaced_values(field, {values[0], values[1], false, std::llround(values[2])})
+               : values;
+}
+
+/// Those of the targets, and any that a sweep adds.
+Numbers variable_of(const Field& root, const Study& study) {
+  if (study.fit) root.forbid({"at", "sizes"}, "a fit takes its places from the target");
+  if (study.targets.size() > 1) return {};
+  Numbers values;
+  if (const auto sizes = root.find("sizes")) {
+    for (const auto size : read_sizes(*sizes)) values.push_back(static_cast<double>(size));
+  } else if (root.find("at") || study.targets.empty()) {
+    values = read_variable(root.need("at", "{from: 0, to: 10, points: 11}"));
+  }
+  for (const problem::Target& target : study.targets) {
+    std::ranges::copy(target.fitted_places(), std::back_inserter(values));
+  }
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
 }
 
 std::vector<std::int64_t> replicates_of(const Field& root, const Study& study) {
@@ -132,18 +194,26 @@ void note_unused_histograms(Study& study) {
 
 models::Outputs read_observables(const Field& field, const models::Model& model) {
   Texts names;
-  for (const Field& item : field.items()) names.push_back(plain_key(item.text()));
+  for (const Field& item : field.items()) {
+    names.push_back(model.output(item.text()) != nullptr ? item.text() : plain_key(item.text()));
+  }
   return field.placed([&] { return model.observables(fmt::format("{}", fmt::join(names, ","))); });
+}
+
+void read_places(const Field& root, Study& study) {
+  if (root.find("sizes")) root.forbid({"at"}, "sizes gives the same");
+  if (study.model->over.empty()) {
+    root.forbid({"sizes", "at"}, fmt::format("{} does not depend on a size or any other variable",
+                                             study.model->name));
+  } else {
+    study.at = study.model->has_sizes() ? sizes_of(root, study) : variable_of(root, study);
+  }
 }
 
 void read_sampling(const Field& root, Study& study) {
   study.observe = observables_of(root, study);
   if (study.fit) note_unused_histograms(study);
-  if (study.model->has_sizes()) {
-    study.at = sizes_of(root, study);
-  } else {
-    root.forbid({"sizes"}, fmt::format("{} does not depend on a size", study.model->name));
-  }
+  read_places(root, study);
   study.replicates = replicates_of(root, study);
 }
 

@@ -27,13 +27,20 @@ struct FileResolver {
                      Study& study) const;
 };
 
+/// The name of the model that the key `model` gives.
+std::string model_name(const Field& model);
 /// A value that the parameter allows.
 double parameter_value(const Field& field, const models::Parameter& parameter);
 models::Outputs read_observables(const Field& field, const models::Model& model);
 
 // Each of these reads its part of the study `root`, and may use what those above it have read.
+/// Also respells the keys that name a user's own parameters, so that Field::find() takes those
+/// names.
+void read_model(Node& document, const FileResolver& files, Study& study);
 void read_space(const Field& root, const FileResolver& files, Study& study);
 void read_target(const Field& root, const FileResolver& files, Study& study);
+void read_places(const Field& root, Study& study);
+/// With the places.
 void read_sampling(const Field& root, Study& study);
 void read_fit(const Field& root, const FileResolver& files, Study& study);
 void read_posterior(const Field& root, Study& study);

@@ -61,8 +61,16 @@ problem::TargetSettings read_contents(const TargetSource& source, const std::str
   }
   if (const auto encoding = target.find("encoding")) settings.encoding = encoding->text();
   const std::string shown = files.attach(*source.field, source.file, role, study);
-  settings.contents =
-      data::parse_target(shown, study.attachments.at(role), settings.columns, &study.notes, settings.encoding);
+  if (const models::Model& model = *study.model; model.plain_numbers) {
+    Texts names;
+    for (const models::Output& output : model.outputs) names.push_back(output.name);
+    settings.contents =
+        data::parse_observations(shown, study.attachments.at(role), model.over, names,
+                                 settings.columns, study.notes, settings.encoding);
+    return settings;
+  }
+  settings.contents = data::parse_target(shown, study.attachments.at(role), settings.columns,
+                                         &study.notes, settings.encoding);
   return settings;
 }
 
@@ -92,9 +100,12 @@ std::optional<problem::Loss> read_loss(const Field& root, const Field& target) {
 
 void read_comparison(const Field& target, const models::Model& model,
                      problem::TargetSettings& settings) {
-  if (const auto field = target.find("from")) settings.from = field->count(0);
-  if (const auto field = target.find("to"))
-    settings.to = field->count(std::llround(settings.from.value_or(0)));
+  const auto read_end = [&](const Field& field) {
+    if (model.plain_numbers) return field.number();
+    return static_cast<double>(field.count(std::llround(settings.from.value_or(0))));
+  };
+  if (const auto field = target.find("from")) settings.from = read_end(*field);
+  if (const auto field = target.find("to")) settings.to = read_end(*field);
   if (const auto field = target.find("population")) {
     settings.population = field->choice<problem::Population>(population_names);
   }
@@ -119,9 +130,9 @@ void read_target(const Field& root, const FileResolver& files, Study& study) {
   const Field all = root.need("target", "{file: data/counts.csv}");
   std::vector<TargetSource> sources;
   for (const Field& target : all.is_list() ? all.items() : std::vector{all}) {
-    target.allow_keys({"file", "files", "columns", "encoding", "population", "papers", "loss", "from", "to",
-                       "bins_per_decade", "observables", "weighted", "observed_live_fraction",
-                       "observed_mean_live", "observed_mean_dead"});
+    target.allow_keys({"file", "files", "columns", "encoding", "population", "papers", "loss",
+                       "from", "to", "bins_per_decade", "observables", "weighted",
+                       "observed_live_fraction", "observed_mean_live", "observed_mean_dead"});
     add_sources(target, files, sources);
   }
   if (sources.size() > most_targets)

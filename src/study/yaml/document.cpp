@@ -1,4 +1,4 @@
-// yaml-cpp's own tree accepts repeated keys and lets aliases explode when walked, so the tree is
+// yaml-cpp's own tree hides repeated keys and lets aliases explode when walked, so the tree is
 // built here from its parser's events.
 #include "study/yaml/document.hpp"
 
@@ -71,7 +71,6 @@ class TreeBuilder : public YAML::EventHandler {
     Node node;
     YAML::anchor_t anchor;
     std::optional<Node> key;
-    std::map<std::string, std::size_t> key_lines;
   };
 
   Node fresh(Node::Kind kind, const YAML::Mark& mark) {
@@ -127,13 +126,8 @@ class TreeBuilder : public YAML::EventHandler {
       return;
     }
     node.key = plain_key(map.key->text);
+    node.typed_key = map.key->text;
     node.location = map.key->location;
-    const auto [first, is_new] = map.key_lines.emplace(node.key, node.location.line);
-    if (!is_new) {
-      const auto where = first->second > 0 ? fmt::format(" (first on line {})", first->second) : "";
-      node.location.refuse(fmt::format("the key {} is repeated{}; keep one of them",
-                                       data::excerpt(node.key), where));
-    }
     map.node.children.push_back(std::move(node));
     map.key.reset();
   }
@@ -148,6 +142,7 @@ class TreeBuilder : public YAML::EventHandler {
 
 const char* syntax_remedy(const std::string& yaml) {
   if (yaml.find("\u00a0") != std::string::npos) return "replace no-break spaces with plain ones";
+  if (yaml.find(" ? ") != std::string::npos) return "put a formula with ? and : in quotes";
   const bool tabs = yaml.starts_with('\t') || yaml.find("\n\t") != std::string::npos;
   return tabs ? "indent with spaces, not tabs"
               : "check the indentation, brackets and quotes, and the space after each colon";

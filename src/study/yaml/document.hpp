@@ -21,7 +21,7 @@ struct Location {
   [[noreturn]] void refuse(std::string_view message) const;
 };
 
-/// YAML with its aliases written out and no key repeated.
+/// YAML with its aliases written out.
 struct Node {
   enum class Kind { empty, scalar, list, map };
 
@@ -30,6 +30,7 @@ struct Node {
   std::string key;    ///< as plain_key() spells it
   std::string text;
   std::vector<Node> children;
+  std::string typed_key;
 };
 
 /// One YAML document within the limits above. With `start.line` 0, every location is `start`.

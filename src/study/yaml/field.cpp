@@ -34,6 +34,14 @@ std::string remedy_for_key(const std::string& key, const std::vector<std::string
 
 }  // namespace
 
+void refuse_repeated(const Node& first, const Node& again) {
+  if (&first == &again) return;
+  const std::size_t line = first.location.line;
+  again.location.refuse(fmt::format("the key {} is repeated{}; keep one of them",
+                                    data::excerpt(again.key),
+                                    line > 0 ? fmt::format(" (first on line {})", line) : ""));
+}
+
 void Field::want(std::string_view wanted) const {
   refuse(fmt::format("{} is {}; give {}", name_, shown_value(*node_), wanted));
 }
@@ -82,9 +90,11 @@ std::vector<Field> Field::items() const {
 
 void Field::allow_keys(const std::vector<std::string>& keys) const {
   if (is_scalar() || is_list()) {
-    want(fmt::format("keys with their values, such as {{{}: ...}}", keys.front()));
+    want(fmt::format("keys with their values, such as {{{}: ...}}",
+                     keys.empty() ? "a" : keys.front()));
   }
   for (const Node& child : node_->children) {
+    refuse_repeated(*std::ranges::find(node_->children, child.key, &Node::key), child);
     if (std::ranges::find(keys, child.key) != keys.end()) continue;
     child.location.refuse(fmt::format("unknown key {}{}; {}", data::excerpt(child.key),
                                       name_.empty() ? "" : " in " + name_,

@@ -15,6 +15,9 @@ namespace netfit::study {
 
 inline constexpr std::int64_t largest_count = std::int64_t{1} << 53;
 
+/// Unless the two members of a map are one.
+void refuse_repeated(const Node& first, const Node& again);
+
 /// A value of a study under its dotted name. Each reader throws an InputError with the location and
 /// the remedy if the value is not of its kind.
 class Field {
@@ -22,6 +25,7 @@ class Field {
   explicit Field(const Node& node, std::string name = "") : node_(&node), name_(std::move(name)) {}
 
   const std::string& name() const { return name_; }
+  const Node& node() const { return *node_; }
   const std::string& key() const { return node_->key; }
   const Location& location() const { return node_->location; }
   bool is_scalar() const { return node_->kind == Node::Kind::scalar; }
@@ -53,7 +57,7 @@ class Field {
   /// The items of a list that is not empty. A single value is a list of one.
   std::vector<Field> items() const;
 
-  /// Checks that this is a map, or empty, and has no other keys than these.
+  /// Checks that this is a map, or empty, and has no other keys than these, and none twice.
   void allow_keys(const std::vector<std::string>& keys) const;
   std::optional<Field> find(std::string_view key) const;
   Field need(std::string_view key, std::string_view example) const;

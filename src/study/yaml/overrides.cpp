@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "data/input_file.hpp"
+#include "models/formula/names.hpp"
 #include "study/yaml/document.hpp"
 
 namespace netfit::study {
@@ -10,7 +11,7 @@ std::vector<std::string> dotted_keys(std::string_view dotted, const Location& lo
   std::vector<std::string> keys;
   for (std::size_t begin = 0; begin <= dotted.size();) {
     const std::size_t end = std::min(dotted.find('.', begin), dotted.size());
-    keys.push_back(plain_key(dotted.substr(begin, end - begin)));
+    keys.emplace_back(dotted.substr(begin, end - begin));
     if (keys.back().empty() || keys.size() > deepest_nesting) {
       location.refuse("the key is not valid; write one such as seed or parameters.mu");
     }
@@ -19,12 +20,30 @@ std::vector<std::string> dotted_keys(std::string_view dotted, const Location& lo
   return keys;
 }
 
-Node& member_to_set(Node& parent, const std::string& key, const Location& location) {
-  if (parent.kind != Node::Kind::map) parent = {Node::Kind::map, location, parent.key};
-  for (Node& child : parent.children) {
-    if (child.key == key) return child;
-  }
-  parent.children.push_back({Node::Kind::empty, location, key});
+/// Letter case counts only in the names of a user's own model.
+auto find_member(const Node& root, Node& parent, const std::string& key) {
+  const auto model = std::ranges::find(root.children, "model", &Node::key);
+  const bool own =
+      model != root.children.end() && model->kind == Node::Kind::map &&
+      (parent.key == "parameters" || parent.key == "formulas" || parent.key == "start");
+  return std::ranges::find_if(parent.children, [&](const Node& child) {
+    return own ? models::latin_spelling(child.typed_key) == models::latin_spelling(key)
+               : child.key == plain_key(key);
+  });
+}
+
+void replace_value(Node& member, Node value) {
+  value.key = std::move(member.key);
+  value.typed_key = std::move(member.typed_key);
+  member = std::move(value);
+}
+
+Node& member_to_set(const Node& root, Node& parent, const std::string& key,
+                    const Location& location) {
+  if (parent.kind != Node::Kind::map) replace_value(parent, {Node::Kind::map, location});
+  const auto found = find_member(root, parent, key);
+  if (found != parent.children.end()) return *found;
+  parent.children.push_back({.location = location, .key = plain_key(key), .typed_key = key});
   return parent.children.back();
 }
 
@@ -32,7 +51,7 @@ void remove_member(Node& root, const std::vector<std::string>& keys, const Locat
   Node* parent = &root;
   for (const auto& key : keys) {
     auto& members = parent->children;
-    const auto found = std::ranges::find(members, key, &Node::key);
+    const auto found = find_member(root, *parent, key);
     if (found == members.end()) location.refuse("the study has no such key to remove");
     if (&key == &keys.back()) {
       members.erase(found);
@@ -56,9 +75,8 @@ void apply_override(Node& root, const std::string& assignment) {
   Node value = parse_document(text, location);
   if (value.kind == Node::Kind::empty) location.refuse("give a value, or null to remove the key");
   Node* node = &root;
-  for (const auto& key : keys) node = &member_to_set(*node, key, location);
-  value.key = keys.back();
-  *node = std::move(value);
+  for (const auto& key : keys) node = &member_to_set(root, *node, key, location);
+  replace_value(*node, std::move(value));
 }
 
 }  // namespace netfit::study

@@ -37,7 +37,7 @@ class DeathRateTable {
     }
   }
 
-  double gamma_ = 0;
+  double gamma_ = -1;
   std::vector<double> powers_;
   std::vector<Block::Terms> blocks_;
 };

@@ -5,6 +5,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "models/citations/own_rates.hpp"
+
 namespace netfit::models {
 namespace {
 
@@ -87,13 +89,13 @@ class Panel {
   }
 
   /// Whether a polynomial follows the terms closely enough.
-  bool resolves(const AtNodes& terms) const {
+  bool resolves(const AtNodes& terms, double noise = 0) const {
     constexpr double tolerance = 1e-12;
     const AtNodes stretched = times(terms, stretch_);
     const double error =
         std::inner_product(stretched.begin(), stretched.end(), rule_.last_term.begin(), 0.0);
-    return std::abs(error) <=
-           tolerance * std::max(stretched.front(), stretched.back()) + least_share;
+    return std::abs(error) <= tolerance * std::max(stretched.front(), stretched.back()) +
+                                  noise * stretch_[0] + least_share;
   }
 
   AtNodes k{};
@@ -111,12 +113,12 @@ class Panel {
 
 }  // namespace
 
-void TailSummer::add_span(Front& front, double end, PaperSums& sums) {
+template <class AnyRates>
+void TailSummer<AnyRates>::add_span(Front& front, double end, PaperSums& sums) {
   // The Euler-Maclaurin formula is then off by decay^6 / 30240.
   constexpr double most_decay_in_a_term = 0.04;
   constexpr double most_decay_in_a_panel = 5;
   constexpr double fewest_terms = 48;
-  constexpr double widest = 8;
   constexpr double widening = 1.25;
   double terms = end - front.k;
   if (terms >= fewest_terms) {
@@ -131,11 +133,15 @@ void TailSummer::add_span(Front& front, double end, PaperSums& sums) {
       return;
     }
   }
-  for (int i = 0; i < fewest_terms && front.k < end; ++i) add_term(rates_, front, sums);
+  for (int i = 0; i < fewest_terms && front.k < end && front.reached > 0; ++i) {
+    add_term(rates_, front, sums);
+  }
+  width_ = std::min(widest, recovery * width_);
 }
 
 /// False, with nothing changed, if the panel is too wide to be accurate.
-bool TailSummer::add_panel(Front& front, double end, PaperSums& sums) const {
+template <class AnyRates>
+bool TailSummer<AnyRates>::add_panel(Front& front, double end, PaperSums& sums) const {
   const Panel panel(front.k, end);
   AtNodes death, decay, live;
   for (int i = 0; i < panel_nodes; ++i) {
@@ -149,7 +155,7 @@ bool TailSummer::add_panel(Front& front, double end, PaperSums& sums) const {
   for (int i = 0; i < panel_nodes; ++i) live[i] *= std::exp(-decayed[i]);
   const AtNodes dead = times(live, death);
   const AtNodes live_citations = times(live, panel.k);
-  if (!panel.resolves(dead) || !panel.resolves(live_citations)) return false;
+  if (!panel.resolves(dead, noise * live[0]) || !panel.resolves(live_citations)) return false;
   sums.add(
       {panel.running_sum(live).back(), panel.running_sum(dead).back(),
        panel.running_sum(live_citations).back(), panel.running_sum(times(dead, panel.k)).back()},
@@ -158,5 +164,8 @@ bool TailSummer::add_panel(Front& front, double end, PaperSums& sums) const {
   if (front.reached < least_share) front.reached = 0;
   return true;
 }
+
+template class TailSummer<Rates>;
+template class TailSummer<OwnRates>;
 
 }  // namespace netfit::models

@@ -134,6 +134,12 @@ void add_tail(const Rates& rates, Front front, PaperSums& sums) {
 }  // namespace
 
 PaperSums sum_cited_papers(const Rates& rates, double cited) {
+  if (rates.gamma == 0 && rates.death > 0) {
+    // A constant death rate only slows the clock, and kills the same share at every k.
+    const double live = 1 / (1 + rates.death), dead = rates.death * live;
+    const PaperSums all = sum_cited_papers({live * rates.base, live * rates.slope}, cited);
+    return {live * all.live, dead * all.live, live * all.live_citations, dead * all.live_citations};
+  }
   constexpr double start_of_panels = 256;
   const double fraction_start = start_of_fraction(rates);
   const double head_end = fraction_start < Head::end ? fraction_start : start_of_panels;

@@ -1,0 +1,17 @@
+// The names and functions that formulas may use.
+#pragma once
+
+#include <string_view>
+
+namespace mu {
+class Parser;
+}
+
+namespace netfit::models {
+
+void define_language(mu::Parser& parser);
+
+/// Whether the formula has a condition, or a function with jumps, kinks or a period.
+bool has_steps(std::string_view formula);
+
+}  // namespace netfit::models
