@@ -1,57 +1,27 @@
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
+#include <map>
 
 #include "cli/findings.hpp"
-#include "report/text.hpp"
+#include "report/pages/ranking.hpp"
 
 namespace netfit::cli {
-namespace {
-
-using results::FitResult;
-
-/// Fits of the same numbers under the same loss, best first.
-void add_ranked_lines(std::vector<FitResult> fits, Lines& lines) {
-  std::ranges::sort(fits, {},
-                    [](const FitResult& fit) { return std::pair(fit.merit(), fit.study); });
-  const auto criterion = [](double value) {
-    return std::isnan(value) ? "-" : fmt::format("{:.1f}", value);
-  };
-  for (const FitResult& fit : fits) {
-    std::string unfitted;
-    for (const auto& [quantity, rms] : fit.unfitted)
-      unfitted += (unfitted.empty() ? "" : ", ") + quantity + ' ' + report::percent(rms);
-    lines.push_back({fit.study, fit.model, fit.status, format_number(fit.free_parameters),
-                     format_number(fit.data_points), fit.loss,
-                     fmt::format("{:.6g}", fit.sum_of_squares),
-                     report::percent(fit.rms_fractional_error), criterion(fit.aic),
-                     criterion(fit.bic), unfitted});
-  }
-}
-
-}  // namespace
 
 std::string comparison_text(const std::vector<runner::Finding>& findings) {
-  std::map<std::string, std::map<std::string, std::vector<FitResult>>> by_target;
+  std::map<std::string, report::NamedFits> by_target;
   for (const auto& finding : findings) {
-    if (const auto* fit = std::get_if<FitResult>(&finding.result))
-      by_target[fit->target_id][fit->comparison_id].push_back(*fit);
+    if (const auto* fit = std::get_if<results::FitResult>(&finding.result)) by_target[fit->target_id].emplace_back(fit->study, fit);
   }
   std::string text;
-  for (const auto& [id, groups] : by_target) {
-    const auto& first = groups.begin()->second;
-    if (groups.size() == 1 && first.size() == 1) continue;
-    Lines lines{{"study", "model", "status", "free", "points", "loss", "sum of squares",
-                 "rms error", "AIC", "BIC", "not fitted"}};
-    for (const auto& group : groups) {
-      if (lines.size() > 1) lines.emplace_back();
-      add_ranked_lines(group.second, lines);
+  for (auto& [id, fits] : by_target) {
+    if (fits.size() < 2) continue;
+    std::ranges::sort(fits);  // the findings come in order of arrival
+    const auto groups = report::ranked_groups(fits);
+    for (const report::NamedFits& group : groups) {
+      text += "\nFits to " + group[0].second->target + ", best first:\n" + aligned(report::ranking_grid(group));
+      if (group.size() < 2) continue;
+      for (const auto& line : report::ranking_notes(group)) text += "  " + line + '\n';
     }
-    text += "\nFits to " + first.front().target + ", best first:\n" + aligned(lines);
-    if (groups.size() > 1) {
-      text += "  The groups fit different numbers or losses, so compare only within one.\n";
-    }
+    if (groups.size() > 1) text += "\nThese tables fit different numbers or losses, so compare only within one.\n";
   }
   return text;
 }

@@ -28,7 +28,8 @@ ExitStatus run_eval(const EvalArguments& given) {
   if (given.plot) {
     print_csv(table);
     const models::Model& model = *request.setup.model;
-    report::plot_table(table, model.name + ' ' + model.describe(request.values), *given.plot);
+    report::plot_table(table, model.name + ' ' + model.describe(request.values), *given.plot,
+                       model.over);
   }
   return problem ? complain(ExitStatus::incomplete, *problem) : ExitStatus::done;
 }

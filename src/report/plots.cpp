@@ -12,10 +12,11 @@
 #include "core/statistics.hpp"
 #include "report/drawing/drawing.hpp"
 #include "report/figures/distributions.hpp"
-#include "report/figures/residuals.hpp"
+#include "report/figures/frames.hpp"
 #include "report/output/output.hpp"
 #include "report/output/ownership.hpp"
 #include "report/text.hpp"
+#include "results/run.hpp"
 
 namespace netfit::report {
 namespace {
@@ -39,26 +40,28 @@ void fade(std::vector<Series>& curves) {
   for (auto& curve : curves) curve.label = "", curve.mark = Mark::thin, curve.colour = grey;
 }
 
-/// A table holds one curve, or one for each file, piece or replicate, with sizes rising in each.
-Figure curve_figure(const Table& table) {
-  const auto after_n = std::ranges::find(table.columns, "n", &Column::name) + 1;
+/// A table holds one curve, or one for each file, piece or replicate, each from the same first
+/// size.
+Figure curve_figure(const Table& table, const std::string& over) {
+  const auto after_n = std::ranges::find(table.columns, over, &Column::name) + 1;
   const auto first = std::find_if(after_n, table.columns.end(), [](const Column& column) {
     return column.name != "words" && column.name != "replicates";
   });
   const std::string quantity =
       table.find("aspl") != nullptr || first == table.columns.end() ? "aspl" : first->name;
   const auto rows = results::records_of(table);
-  Figure figure = growth_frame(quantity);
+  Figure figure = curve_frame(quantity, over);
   auto& curves = figure.series;
   std::map<double, Tally> tallies;
   for (const auto& row : rows) {
-    if (curves.empty() || row["n"] <= curves.back().x.back() ||
+    if (curves.empty() || row[over] == curves.back().x.front() ||
         row.text("file") != curves.back().label) {
       curves.push_back({row.text("file"), Mark::joined_points, static_cast<int>(curves.size())});
     }
-    curves.back().add(row["n"], row[quantity], row[quantity + "_sem"]);
-    tallies[row["n"]].add(row[quantity]);
+    curves.back().add(row[over], row[quantity], row[quantity + "_sem"]);
+    tallies[row[over]].add(row[quantity]);
   }
+  choose_scales(figure);
   if (curves.size() <= most_named_curves && distinct(rows, "file").size() == curves.size())
     return figure;
   Series mean{fmt::format("mean of {}", curves.size())};
@@ -128,14 +131,15 @@ void check_drawing_file(const std::filesystem::path& file) {
   check_picture(file, {".svg", ".pdf", ".png", ".gv"});
 }
 
-void plot_table(const Table& table, const std::string& title, const std::filesystem::path& file) {
+void plot_table(const Table& table, const std::string& title, const std::filesystem::path& file,
+                const std::string& over) {
   Figure figure;
-  if (table.find("k") != nullptr) {
+  if (table.find("k") != nullptr && (over != "k" || table.find("live") != nullptr)) {
     figure = histogram_figure(table);
   } else if (table.find("degree") != nullptr) {
     figure = largest_degrees(results::records_of(table));
-  } else if (table.find("n") != nullptr) {
-    figure = curve_figure(table);
+  } else if (table.find(over) != nullptr) {
+    figure = curve_figure(table, over);
     add_single_texts(table, figure);
   }
   if (!prune(figure)) throw Failure("the table has no curve or histogram to plot");

@@ -4,6 +4,7 @@
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -62,6 +63,10 @@ std::string percent(double fraction) {
          '%';
 }
 
+std::string interval_text(double low, double high) {
+  return std::isnan(low) && std::isnan(high) ? "" : rounded(low) + "\u00a0to\u00a0" + rounded(high);
+}
+
 std::string counted(double count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
@@ -81,7 +86,20 @@ Texts cells_of(const Table& table, std::size_t row) {
   return cells;
 }
 
-std::string label_of(const std::string& quantity) {
+std::vector<Texts> without_empty_columns(std::vector<Texts> rows) {
+  for (auto column = std::ssize(rows.front()) - 1; column >= 0; --column) {
+    if (std::any_of(rows.begin() + 1, rows.end(),
+                    [&](const Texts& row) { return !row[column].empty(); }))
+      continue;
+    for (Texts& row : rows) row.erase(row.begin() + column);
+  }
+  return rows;
+}
+
+std::string label_of(const std::string& quantity, bool papers) {
+  if (!papers &&
+      (quantity == "live" || quantity == "dead" || quantity == "total" || quantity == "mean"))
+    return quantity;
   static const std::map<std::string, std::string> labels{
       {"aspl", "mean shortest path length L"},
       {"edges", "number of edges"},
@@ -98,6 +116,12 @@ std::string label_of(const std::string& quantity) {
       {"observed_mean_dead", "mean of the dead"}};
   const auto found = labels.find(quantity);
   return found == labels.end() ? quantity : found->second;
+}
+
+std::string title_of(const std::string& quantity, bool papers) {
+  const std::string label = label_of(quantity, papers);
+  const bool word = label != quantity || label == "loss" || label == "clustering";
+  return word ? capitalised(label) : label;
 }
 
 std::string capitalised(std::string text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <map>
@@ -7,7 +8,10 @@
 #include <string>
 
 #include "report/pages/page.hpp"
+#include "report/report.hpp"
+#include "results/fit_result.hpp"
 #include "store/store.hpp"
+#include "support/files.hpp"
 
 namespace netfit::testing {
 
@@ -39,6 +43,32 @@ inline const report::Figure& figure_named(const report::Page& page, std::string_
     }
   }
   throw std::runtime_error("the page has no figure " + std::string(name));
+}
+
+/// The first table whose header has this column.
+inline const report::Grid& grid_with(const report::Page& page, const std::string& column) {
+  for (const auto& section : page.sections) {
+    for (const auto& grid : section.grids) {
+      if (std::ranges::count(grid.front(), column) > 0) return grid;
+    }
+  }
+  throw std::runtime_error("the page has no column " + column);
+}
+
+/// Appends a row of numbers to a table, after some texts.
+inline void add_row(Table& table, const results::Named<std::string>& texts,
+                    const results::Named<double>& numbers) {
+  for (const auto& [name, text] : texts) table.add_text(name, text);
+  for (const auto& [name, number] : numbers) table.add_number(name, number);
+}
+
+/// Draws the whole page, into $NETFIT_TEST_PAGES if that is set, and returns its text.
+inline std::string drawn(const std::vector<std::filesystem::path>& runs) {
+  const char* kept = std::getenv("NETFIT_TEST_PAGES");
+  const auto out =
+      (kept != nullptr ? kept : runs[0].parent_path()) / (runs[0].filename() += "-page");
+  report::write_report(runs, out);
+  return read_bytes(out / "report.html");
 }
 
 }  // namespace netfit::testing

@@ -21,7 +21,8 @@ namespace {
 MadeUpRun made_up_fit(double aic, double model_value) {
   MadeUpRun run{
       {{"model", "live-dead"}, {"parameters", "k0"}, {"target", "t.csv"}, {"target_id", "1"}}};
-  run.fit_yaml = "status: converged\nloss: poisson\ncomparison_id: c\naic: " + format_number(aic);
+  run.fit_yaml = "target: t.csv\nstatus: converged\nloss: poisson\ncomparison_id: c\naic: " +
+                 format_number(aic);
   run.tables["residuals"] = {{{"quantity", Texts{"total", "live", "live", "dead"}},
                               {"from", Counts{0, 1, 3, 3}},
                               {"to", Counts{0, 2, 8, 8}},
@@ -146,7 +147,7 @@ TEST_CASE("a comparison ranks only fits to the same numbers, and shows a shared 
   runs.emplace_back(unlike.write(scratch.path() / "other"));
   const Page page = comparison_page(runs);
   CHECK(page.verdict ==
-        "Of 2 fits to t.csv, better has the lowest AIC: 20, against 30 for worse. ");
+        "Of 2 fits to t.csv, better has the lowest AIC: 20.0, against 30.0 for worse.");
   Texts labels;
   for (const auto& series : figure_named(page, "live").series) labels.push_back(series.label);
   CHECK(labels == Texts{"worse", "better", "other", "data"});

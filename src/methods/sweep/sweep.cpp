@@ -8,13 +8,14 @@ namespace {
 constexpr int most_visits_per_take = 20'000;
 constexpr std::size_t most_failures_shown = 10, most_failures_kept = 10'000;
 
-Table target_table(const problem::Target& target) {
+Table target_table(const problem::Target& target, const models::Model& model) {
   Table table;
   for (std::size_t i = 0; i < target.data.size(); ++i) {
     add_datum(table, target, i);
     table.add_number("observed", target.data[i].observed);
     table.add_number("observed_error", target.data[i].error);
     table.add_count("fitted", target.data[i].fitted ? 1 : 0);
+    if (!model.over.empty() && !model.has_sizes()) table.add_number("at", target.data[i].at);
   }
   return table;
 }
@@ -87,7 +88,7 @@ Results Sweep::results(const store::Store& store) {
                             sink(sensitivity_table(study_, responses(store)));
                           }});
   }
-  for (const auto& target : study_.targets) all.add("target", target_table(target));
+  for (const auto& target : study_.targets) all.add("target", target_table(target, *study_.model));
   return all;
 }
 

@@ -62,6 +62,22 @@ Table heat_data(const HeatMap& heat) {
   return table;
 }
 
+void add_series(const Figure& figure, Table& table) {
+  for (const auto& series : figure.series) {
+    const std::string label = one_line(series.label);
+    for (std::size_t i = 0; i < series.x.size(); ++i) {
+      table.add_number("x", series.x[i]);
+      table.add_number("y", series.y[i]);
+      table.add_number("low", series.low[i]);
+      table.add_number("high", series.high[i]);
+      // Last, so that no text can shift the columns that gnuplot reads.
+      table.add_text("series", label);
+      if (figure.sideways())
+        table.add_text("row", one_line(figure.rows.at(std::lround(series.x[i]))));
+    }
+  }
+}
+
 }  // namespace
 
 void Series::add(double at, double value, double lowest, double highest) {
@@ -92,6 +108,8 @@ bool spans_decades(const Numbers& values) {
 
 bool prune(Figure& figure) {
   if (!figure.network.empty()) return true;
+  if (!figure.panels.empty())
+    return std::ranges::count_if(figure.panels, [](Figure& panel) { return prune(panel); }) > 0;
   if (figure.heat) {
     return std::ranges::any_of(figure.heat->values,
                                [&](double value) { return drawable(value, figure.heat->log); });
@@ -130,16 +148,12 @@ Frame frame_of(const Figure& figure) {
 Table data_of(const Figure& figure) {
   if (figure.heat) return heat_data(*figure.heat);
   Table table;
-  for (const auto& series : figure.series) {
-    const std::string label = one_line(series.label);
-    for (std::size_t i = 0; i < series.x.size(); ++i) {
-      table.add_number("x", series.x[i]);
-      table.add_number("y", series.y[i]);
-      table.add_number("low", series.low[i]);
-      table.add_number("high", series.high[i]);
-      // Last, so that no text can shift the columns that gnuplot reads.
-      table.add_text("series", label);
-    }
+  add_series(figure, table);
+  for (const Figure& panel : figure.panels) {
+    const std::size_t first = table.rows();
+    add_series(panel, table);
+    const std::string name = one_line(panel.title.empty() ? panel.name : panel.title);
+    for (std::size_t row = first; row < table.rows(); ++row) table.add_text("panel", name);
   }
   return table;
 }

@@ -57,6 +57,12 @@ struct Figure {
   std::optional<double> guide;  ///< the height of a line to compare with, such as 0
   std::optional<HeatMap> heat;
   std::string network;  ///< Graphviz source, drawn instead of all the above
+  Texts rows;           ///< if any, x counts these down the picture, and y runs across
+  /// Small plots of series, row by row, drawn instead of the axes. An empty one leaves a gap.
+  std::vector<Figure> panels;
+  std::size_t columns = 1;
+
+  bool sideways() const { return !rows.empty(); }
 };
 
 inline bool drawable(double value, bool log) {
@@ -85,8 +91,9 @@ struct Frame {
 };
 Frame frame_of(const Figure& figure);
 
-/// About six round numbers within the extent.
-std::vector<Tick> round_ticks(Extent extent, bool log);
+inline constexpr int usual_ticks = 8;
+/// Round numbers within the extent.
+std::vector<Tick> round_ticks(Extent extent, bool log, int most = usual_ticks);
 /// For a heat map whose cells stand for these rising values: each value if they are few, or else
 /// round numbers, placed between the cells.
 std::vector<Tick> cell_ticks(const Numbers& centres, bool log);

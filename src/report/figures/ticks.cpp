@@ -8,9 +8,7 @@
 namespace netfit::report {
 namespace {
 
-constexpr int most_ticks = 8;
-
-Numbers even_positions(Extent extent) {
+Numbers even_positions(Extent extent, int most_ticks) {
   const double least_step = (extent.to - extent.from) / (most_ticks - 1);
   const double decade = std::pow(10, std::floor(std::log10(least_step)));
   const double step = decade * (least_step > 5 * decade ? 10 : least_step > 2 * decade ? 5 : 2);
@@ -20,24 +18,29 @@ Numbers even_positions(Extent extent) {
   return positions;
 }
 
-Numbers log_positions(Extent extent) {
+Numbers log_positions(Extent extent, int most_ticks) {
   const double first = std::floor(std::log10(extent.from));
   const double decades = std::log10(extent.to) - std::log10(extent.from);
   Numbers positions;
   for (int i = 0; i <= most_ticks; ++i) {
-    const double power = std::pow(10, first + i * std::ceil(decades / (most_ticks - 1)));
+    const double power = std::pow(
+        10,
+        first + i * std::ceil(decades / (most_ticks < usual_ticks ? most_ticks : most_ticks - 1)));
     positions.push_back(power);
-    if (decades < 2.5) positions.insert(positions.end(), {2 * power, 5 * power});
+    if (3 * decades < most_ticks - 0.5)
+      positions.insert(positions.end(), {2 * power, 5 * power});
+    else if (decades < 2)
+      positions.push_back(3 * power);
   }
   return positions;
 }
 
 }  // namespace
 
-std::vector<Tick> round_ticks(Extent extent, bool log) {
+std::vector<Tick> round_ticks(Extent extent, bool log, int most) {
   const bool wide = log && extent.to >= 5 * extent.from;
   std::vector<Tick> ticks;
-  for (const double position : wide ? log_positions(extent) : even_positions(extent)) {
+  for (const double position : wide ? log_positions(extent, most) : even_positions(extent, most)) {
     if (position < extent.from || position > extent.to || !std::isfinite(position)) continue;
     ticks.push_back({position, fmt::format("{:g}", position + 0.0)});
   }
@@ -46,7 +49,7 @@ std::vector<Tick> round_ticks(Extent extent, bool log) {
 
 std::vector<Tick> cell_ticks(const Numbers& centres, bool log) {
   std::vector<Tick> ticks;
-  if (centres.size() <= most_ticks) {
+  if (centres.size() <= usual_ticks) {
     for (const double centre : centres) {
       ticks.push_back({static_cast<double>(ticks.size()), fmt::format("{:.4g}", centre)});
     }

@@ -73,8 +73,9 @@ std::string figure_html(const Figure& figure, const Pictures& pictures) {
   const auto picture = pictures.drawn.find(figure.name);
   const bool drawn = picture != pictures.drawn.end();
   const bool network = !figure.network.empty();
-  std::string out =
-      network ? "<figure class=\"network\">\n" + element("h3", figure.title) : "<figure>\n";
+  std::string out = network ? "<figure class=\"network\">\n" + element("h3", figure.title)
+                    : figure.columns > 2 ? "<figure class=\"wide\">\n"
+                                         : "<figure>\n";
   out += drawn ? fmt::format("<img alt=\"{}\" src=\"{}\">\n", html_text(figure.title),
                              data_url(picture->second))
                : element("p", "Not drawn: " + figure.title, "missing");
@@ -115,6 +116,8 @@ std::string section_html(const Section& section, const Pictures& pictures) {
   }
   body += listing_html(section.listing);
   if (body.empty()) return "";
+  if (section.folded)
+    return "<details>\n" + element("summary", section.heading) + body + "</details>\n";
   return "<section>\n" + element("h2", section.heading) + body + "</section>\n";
 }
 

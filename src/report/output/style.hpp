@@ -10,7 +10,9 @@ inline constexpr std::string_view style_sheet = R"(
 body { max-width: 78rem; margin: 0 auto; padding: 2.5rem 1.5rem 4rem; color: var(--ink);
        background: white; font: 16px/1.5 system-ui, sans-serif; overflow-wrap: break-word; }
 h1 { margin: 0; font-size: 2rem; line-height: 1.2; letter-spacing: -0.02em; }
-h2 { margin: 2.5rem 0 0.8rem; padding-bottom: 0.3rem; font-size: 1.25rem;
+summary { cursor: pointer; }
+h2, summary { margin: 2.5rem 0 0.8rem; padding-bottom: 0.3rem; font-size: 1.25rem;
+     font-weight: bold;
      border-bottom: 1px solid var(--rule); break-after: avoid; }
 h3 { margin: 0.4rem 0; font-size: 0.9rem; font-weight: normal; text-align: center; }
 p { max-width: 58rem; margin: 0.6rem 0; }
@@ -25,16 +27,18 @@ a { color: var(--blue); }
 dl { display: flex; flex-wrap: wrap; gap: 0.8rem 2.6rem; margin: 1.2rem 0 0; }
 dt { color: var(--soft); font-size: 0.8rem; }
 dd { margin: 0; font-size: 1.3rem; font-weight: 600; }
-.grid { margin: 0.8rem 0 1.2rem; overflow-x: auto; }
+.grid { margin: 0.8rem 0 1.2rem; max-height: 36rem; overflow: auto; }
 table { border-collapse: collapse; font-size: 0.92rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.35rem 0.6rem; text-align: left; vertical-align: top;
          border-bottom: 1px solid var(--rule); }
-th { color: var(--soft); font-size: 0.8rem; vertical-align: bottom; border-color: var(--soft); }
+th { color: var(--soft); font-size: 0.8rem; vertical-align: bottom; border-color: var(--soft);
+     position: sticky; top: 0; background: white; }
 .number { text-align: right; }
 td.number, .name { white-space: nowrap; }
 .figures { display: flex; flex-wrap: wrap; gap: 1.6rem 2rem; margin-top: 1rem; }
 figure { width: calc(50% - 1rem); margin: 0; break-inside: avoid; }
 figure.network { width: calc((100% - 4.1rem) / 3); }
+figure.wide { width: 100%; }
 img { display: block; width: 100%; }
 figcaption { margin-top: 0.3rem; color: var(--soft); font-size: 0.85rem; }
 .files { white-space: nowrap; word-spacing: 0.3em; }
@@ -42,7 +46,7 @@ figcaption { margin-top: 0.3rem; color: var(--soft); font-size: 0.85rem; }
 pre { padding: 1rem; overflow-x: auto; font-size: 0.82rem; background: #f4f6f8;
       border-radius: 4px; }
 @media (max-width: 52rem) { figure, figure.network { width: 100%; } }
-@media print { .files { display: none; } }
+@media print { .files { display: none; } .grid { max-height: none; } }
 )";
 
 }  // namespace netfit::report

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "report/figures/frames.hpp"
 #include "report/pages/pages.hpp"
 #include "report/text.hpp"
 
@@ -12,13 +13,16 @@ namespace {
 
 constexpr std::size_t most_starts_listed = 12;
 constexpr std::size_t most_starts_drawn = 64;
+constexpr std::size_t most_correlated = 12;
 constexpr std::size_t bootstrap_bins = 16;
 
 Figure correlation_figure(const results::Records& pairs) {
-  if (pairs.empty()) return {};
   Texts names = distinct(pairs, "first");
-  names.push_back(pairs.back().text("second"));
+  for (const auto& name : distinct(pairs, "second")) {
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
   const std::size_t count = names.size();
+  if (count < 2 || count > most_correlated) return {};
   Axis axis{"parameter"};
   HeatMap heat{
       .values = Numbers(count * count, not_a_number), .label = "correlation", .correlations = true};
@@ -57,27 +61,17 @@ Figure profile_figure(results::Records rows, const std::string& parameter) {
           .series = {profile, limit}};
 }
 
-Figure bootstrap_figure(Numbers values, const std::string& parameter) {
-  std::erase_if(values, [](double value) { return !std::isfinite(value); });
-  const Extent extent = extent_of(values);
-  if (!(extent.from < extent.to)) return {};
-  const double width = (extent.to - extent.from) / bootstrap_bins;
-  Numbers counts(bootstrap_bins);
-  for (const double value : values) {
-    ++counts[std::min(static_cast<std::size_t>((value - extent.from) / width), bootstrap_bins - 1)];
-  }
-  Series steps;
-  double edge = extent.from;
-  for (const double count : counts) {
-    steps.add(edge, count, 0, count);
-    steps.add(edge += width, count, 0, count);
+Figure bootstrap_figure(const results::Records& samples, const std::string& parameter) {
+  Numbers values;
+  for (const auto& sample : samples) {
+    if (std::isfinite(sample[parameter])) values.push_back(sample[parameter]);
   }
   return {.name = "bootstrap-" + parameter,
           .title = "Bootstrap of " + parameter,
           .caption = counted(static_cast<double>(values.size()), "fit") + " to resampled data.",
           .x = {parameter},
           .y = {"fits", false, 0},
-          .series = {steps}};
+          .series = {histogram_steps(values, bootstrap_bins)}};
 }
 
 /// The lowest loss so far, as steps, for each start of one stage.
@@ -123,16 +117,18 @@ Grid starts_grid(const Table& table) {
 
 }  // namespace
 
-Section uncertainty_section(const results::Run& run) {
-  Section section{.heading = "Uncertainty",
-                  .figures = {correlation_figure(run.records("correlations"))}};
-  const auto profiles = run.records("profiles");
-  const Table bootstrap = run.table("bootstrap");
+Section uncertainty_section(const results::Run& run, const std::string& target) {
+  const auto own = [&](const char* table) { return where(run.records(table), "target", target); };
+  Section section{.heading = "Uncertainty", .figures = {correlation_figure(own("correlations"))}};
+  const auto profiles = own("profiles"), bootstrap = own("bootstrap");
   for (const auto& name : run.parameters)
     section.figures.push_back(profile_figure(where(profiles, "parameter", name), name));
-  for (const auto& name : run.parameters) {
-    section.figures.push_back(bootstrap_figure(results::numbers_in(bootstrap, name), name));
-  }
+  for (const auto& name : run.parameters)
+    section.figures.push_back(bootstrap_figure(bootstrap, name));
+  if (target.empty()) return section;
+  section.heading += " for " + target;
+  section.folded = true;
+  for (auto& figure : section.figures) figure.name += '-' + target;
   return section;
 }
 

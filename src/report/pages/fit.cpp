@@ -1,15 +1,20 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "models/model.hpp"
-#include "report/figures/residuals.hpp"
 #include "report/pages/pages.hpp"
+#include "report/pages/ranking.hpp"
+#include "report/pages/targets.hpp"
 #include "report/text.hpp"
 
 namespace netfit::report {
 namespace {
 
+constexpr std::size_t most_profiled_targets = 6;
+
+/// Empty for a user's own parameter.
 std::string meaning_of(const std::string& model_name, const std::string& parameter_name) {
   for (const auto& model : models::catalogue()) {
     for (const auto& parameter : model->parameters) {
@@ -19,16 +24,34 @@ std::string meaning_of(const std::string& model_name, const std::string& paramet
   return "";
 }
 
-Grid parameter_grid(const results::Run& run) {
-  Grid grid{{"Parameter", "Value", "95% interval", "Role", "Meaning", ""}};
+Section parameters_section(const results::Run& run) {
+  Grid grid{{"Parameter", "Value", "95% interval", "Role", "Meaning", "Note"}};
   for (const auto& row : run.records("parameters")) {
-    const bool known = !std::isnan(row["low"]) || !std::isnan(row["high"]);
-    if (!row.text("note").empty()) grid.front().back() = "Note";
-    grid.push_back({row.text("name"), rounded(row["value"]),
-                    known ? rounded(row["low"]) + " to " + rounded(row["high"]) : "",
+    const std::string& target = row.text("target");
+    // Every target has a row for a fixed parameter.
+    const bool fixed = row.text("role") == "fixed" &&
+                       std::ranges::count(grid, row.text("name"),
+                                          [](const Texts& known) { return known[0]; }) == 0;
+    if (!target.empty() && !fixed) continue;
+    grid.push_back({row.text("name"), rounded(row["value"]), interval_text(row["low"], row["high"]),
                     row.text("role"), meaning_of(run.model, row.text("name")), row.text("note")});
   }
-  return grid;
+  const bool common = !run.fit->targets.empty() && grid.size() > 1;
+  return {.heading = common ? "Parameters of all targets" : "Parameters",
+          .grids = {without_empty_columns(grid)},
+          .warnings = run.fit->warnings,
+          .notes = run.fit->notes};
+}
+
+Section target_warnings(const TargetFits& targets) {
+  Section section{.heading = "Warnings on single targets"};
+  for (const auto& target : targets) {
+    for (const auto& warning : target.fit->warnings)
+      section.warnings.push_back(target.name + ": " + warning);
+  }
+  section.heading += fmt::format(" ({})", section.warnings.size());
+  section.folded = section.warnings.size() > palette_size;
+  return section;
 }
 
 Facts facts_of(const results::FitResult& fit) {
@@ -36,9 +59,14 @@ Facts facts_of(const results::FitResult& fit) {
   const auto add = [&](const std::string& name, double value, std::string (*format)(double)) {
     if (!std::isnan(value)) facts.emplace_back(name, format(value));
   };
-  add(fit.loss == "log" ? "rms error" : "rms fractional error", fit.rms_error(), percent);
-  add("Simulation noise", fit.simulation_noise, percent);
   add(fmt::format("Sum of squares ({})", fit.loss), fit.sum_of_squares, rounded);
+  add("From noise alone", fit.expected_sum_of_squares, rounded);
+  if (within_noise(fit) != "unknown") facts.emplace_back("Within the noise", within_noise(fit));
+  // One bin of a few papers, or one value near 0, would rule this figure.
+  if (fit.loss != "poisson" && fit.loss != "squares" && fit.errors.size() < 2) {
+    add(fit.loss == "log" ? "rms error" : "rms fractional error", fit.rms_error(), percent);
+    add("Simulation noise", fit.simulation_noise, percent);
+  }
   add("Numbers fitted", fit.data_points, rounded);
   add("Free parameters", fit.free_parameters, rounded);
   add("Papers", fit.papers, rounded);
@@ -47,36 +75,62 @@ Facts facts_of(const results::FitResult& fit) {
   return facts;
 }
 
+Grid figures_grid(const Residuals& residuals) {
+  Grid grid{{"Figure", "Observed", "Model", "Difference"}};
+  for (const auto& row : residuals.rows()) {
+    grid.push_back({row.text("quantity"), rounded(row["observed"]), rounded(row["model"]),
+                    percent((row["model"] - row["observed"]) / std::abs(row["observed"]))});
+  }
+  return grid;
+}
+
+Grid errors_grid(const Residuals& residuals, const results::FitResult& fit) {
+  const auto cell = [](const results::Named<double>& errors, const std::string& quantity) {
+    const double* error = results::find_named(errors, quantity);
+    return error == nullptr ? "" : percent(*error);
+  };
+  Grid grid{{"Quantity", "rms fractional error", "Held out"}};
+  if (fit.held_out.empty() && (fit.errors.size() < 2 || fit.loss == "poisson")) return grid;
+  for (const auto& quantity : residuals.quantities(true))
+    grid.push_back(
+        {residuals.label(quantity), cell(fit.errors, quantity), cell(fit.held_out, quantity)});
+  return without_empty_columns(grid);
+}
+
 Section fitted_section(const Residuals& residuals, const results::FitResult& fit) {
-  Section section{"Data and model"};
-  if (residuals.target() == Residuals::Target::figures) {
-    section.grids = {residuals.grid()};
-    section.figures = {residuals.ratios()};
-    return section;
+  const bool figures = residuals.kind() == Residuals::Kind::figures;
+  Section section{.heading = "Data and model",
+                  .grids = {figures ? figures_grid(residuals) : errors_grid(residuals, fit)}};
+  Texts fitted = residuals.quantities(true);
+  for (const auto& quantity : fitted) {
+    if (!figures) section.figures.push_back(residuals.comparison(quantity));
   }
-  for (const auto& quantity : residuals.quantities(true)) {
-    section.figures.push_back(residuals.comparison(quantity));
+  if (residuals.kind() == Residuals::Kind::curves && std::erase(fitted, "degrees") > 0) {
+    Figure& degrees = section.figures.emplace_back(residuals.residuals({"degrees"}, fit.loss));
+    degrees.name += "-degrees";
+    degrees.title += " of the degrees";
   }
-  // Empty and nearly empty bins would swamp a histogram's ratios; its residuals weigh them.
-  const bool curve = residuals.target() == Residuals::Target::curve;
-  section.figures.push_back(residuals.residuals(fit.loss));
-  if (curve) section.figures.push_back(residuals.ratios());
+  // A fit to the live and the dead has the uncited papers too.
+  section.figures.push_back(residuals.residuals(residuals.kind() == Residuals::Kind::citations
+                                                    ? distinct(residuals.rows(), "quantity")
+                                                    : fitted,
+                                                fit.loss));
+  std::erase_if(fitted, [&](const auto& quantity) { return !residuals.has_ratio(quantity); });
+  if (fit.loss != "squares") section.figures.push_back(residuals.ratios(fitted));
   return section;
 }
 
 Section unfitted_section(const Residuals& residuals, const results::FitResult& fit) {
   Section section{"What was not fitted"};
-  if (residuals.target() == Residuals::Target::figures) return section;
-  for (const auto& quantity : residuals.quantities(false)) {
+  if (residuals.kind() == Residuals::Kind::figures) return section;
+  for (const auto& quantity : residuals.quantities(false))
     section.figures.push_back(residuals.comparison(quantity));
-  }
   if (section.figures.empty()) return section;
   section.figures.push_back(residuals.live_to_dead());
   section.paragraphs = {"The search did not try to match these, so they test the model."};
   Grid& grid = section.grids.emplace_back(Grid{{"Quantity", "rms fractional error"}});
-  for (const auto& [quantity, rms] : fit.unfitted) {
-    grid.push_back({capitalised(label_of(quantity)), percent(rms)});
-  }
+  for (const auto& [quantity, rms] : fit.unfitted)
+    grid.push_back({residuals.label(quantity), percent(rms)});
   return section;
 }
 
@@ -84,21 +138,28 @@ Section unfitted_section(const Residuals& residuals, const results::FitResult& f
 
 Page fit_page(const results::Run& run) {
   const results::FitResult& fit = *run.fit;
-  const Residuals residuals(run.records("residuals"));
-  const std::string target = run.target == "figures" ? "three summary figures" : run.target;
-  return {.title = run.name,
-          .subtitle = fmt::format("Fit of {} to {}", run.model, target),
-          .verdict = capitalised(fit.verdict.empty() ? fit.status : fit.verdict),
-          .troubled = fit.status != "converged",
-          .facts = facts_of(fit),
-          .sections = {{.heading = "Parameters",
-                        .grids = {parameter_grid(run)},
-                        .warnings = fit.warnings,
-                        .notes = fit.notes},
-                       fitted_section(residuals, fit),
-                       unfitted_section(residuals, fit),
-                       uncertainty_section(run),
-                       search_section(run)}};
+  const TargetFits targets = targets_of(run);
+  Page page{.title = run.name,
+            .subtitle = fmt::format("Fit of {} to {}", run.model,
+                                    run.target == "figures" ? "three summary figures" : run.target),
+            .verdict = capitalised(fit.verdict.empty() ? fit.status : fit.verdict),
+            .troubled = !fit.converged(),
+            .facts = facts_of(fit),
+            .sections = {parameters_section(run)}};
+  const auto add = [&](const std::vector<Section>& more) {
+    page.sections.insert(page.sections.end(), more.begin(), more.end());
+  };
+  if (fit.targets.empty()) {
+    add({fitted_section(targets[0].residuals, fit), unfitted_section(targets[0].residuals, fit),
+         uncertainty_section(run), search_section(run)});
+  } else {
+    add({targets_section(targets, "Target"), target_warnings(targets), differences_section(run)});
+    add(target_data_sections(targets));
+    for (const auto& target : targets) {
+      if (targets.size() <= most_profiled_targets) add({uncertainty_section(run, target.name)});
+    }
+  }
+  return page;
 }
 
 }  // namespace netfit::report

@@ -18,6 +18,7 @@ struct Section {
   Texts notes;
   std::vector<Figure> figures;
   std::string listing;  ///< lines in a fixed-width font
+  bool folded = false;  ///< only the heading shows until it is clicked
 };
 
 using Facts = std::vector<std::pair<std::string, std::string>>;  ///< names and values

@@ -16,7 +16,7 @@ Page comparison_page(const Runs& runs);
 Page described_page(const std::filesystem::path& description);
 
 /// How well a fit pinned the parameters down, and how its search went.
-Section uncertainty_section(const results::Run& run);
+Section uncertainty_section(const results::Run& run, const std::string& target = "");
 Section search_section(const results::Run& run);
 
 /// A sweep's figures for a comparison. Adds its points, lowest loss and reference point to `row`.

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "report/figures/distributions.hpp"
+#include "report/figures/frames.hpp"
 #include "report/figures/residuals.hpp"
 #include "report/pages/pages.hpp"
 #include "report/sweep/summary.hpp"
@@ -42,17 +43,21 @@ Grid design_grid(const results::Run& run, const SweepDesign& design, const Sweep
       grid.push_back({run.parameters[i], summary.rows[1][i], "", "fixed"});
   }
   if (!design.sizes.empty())
-    add({"size N", {design.sizes.front(), design.sizes.back()}, false, design.sizes});
+    add({design.over == "n" ? "size N" : design.over,
+         {design.sizes.front(), design.sizes.back()},
+         false,
+         design.sizes});
   return grid;
 }
 
 void add_target(const results::Run& run, std::vector<Figure>& figures) {
-  const Residuals target(run.records("target"));
-  if (target.target() != Residuals::Target::curve) return;
+  const Residuals target(run.records("target"), run.over);
+  if (target.kind() != Residuals::Kind::curves) return;
   for (auto& figure : figures) {
     for (auto& series : target.comparison(figure.name).series) {
-      if (series.colour == black) figure.series.push_back(std::move(series));
+      if (series.mark != Mark::line) figure.series.push_back(std::move(series));
     }
+    choose_scales(figure);
   }
 }
 
@@ -60,14 +65,15 @@ void add_target(const results::Run& run, std::vector<Figure>& figures) {
 void add_replicates(const results::Run& run, std::vector<Figure>& figures) {
   for (auto& figure : figures) {
     std::map<double, Series> networks;
-    run.for_each("replicates", {"n", "replicate", figure.name}, [&](const results::Record& row) {
-      if (!(row["replicate"] < most_replicates_drawn)) return;
-      networks.try_emplace(row["replicate"], Series{"", Mark::thin, grey})
-          .first->second.add(row["n"], row[figure.name]);
-    });
+    run.for_each("replicates", {run.over, "replicate", figure.name},
+                 [&](const results::Record& row) {
+                   if (!(row["replicate"] < most_replicates_drawn)) return;
+                   networks.try_emplace(row["replicate"], Series{"", Mark::thin, grey})
+                       .first->second.add(row[run.over], row[figure.name]);
+                 });
     if (networks.size() < 2) continue;
     figure.series.front().label = "mean";
-    networks.begin()->second.label = "single networks";
+    networks.begin()->second.label = run.over == "n" ? "single networks" : "single replicates";
     for (const auto& [replicate, series] : networks)
       figure.series.insert(figure.series.begin(), series);
   }
@@ -115,21 +121,21 @@ Page sweep_page(const results::Run& run) {
   if (one_point) add_replicates(run, summary.reference);
   if (!one_point && std::isnan(design.lowest_loss)) summary.reference.clear();
   add_target(run, summary.reference);
+  const std::string curves = design.over == "n" ? "Growth" : "Against " + design.over;
   return {
       .title = run.name,
       .subtitle = "Sweep of " + run.model + (run.target.empty() ? "" : ", against " + run.target),
       .verdict = sweep_verdict(design, summary),
       .troubled = summary.troubled_points > 0,
-      .sections = {
-          {.heading = "Parameters",
-           .grids = {design_grid(run, design, summary)},
-           .warnings = summary.problems},
-          {.heading = one_point ? "Growth" : "The best point", .figures = summary.reference},
-          {.heading = "Growth", .figures = summary.growth},
-          {.heading = "Pairs of parameters", .figures = summary.heat_maps},
-          {.heading = "Single parameters", .figures = summary.curves},
-          {.heading = "Degrees", .figures = {swept_degrees(run, design)}},
-          rows_section(design, summary)}};
+      .sections = {{.heading = "Parameters",
+                    .grids = {design_grid(run, design, summary)},
+                    .warnings = summary.problems},
+                   {.heading = one_point ? curves : "The best point", .figures = summary.reference},
+                   {.heading = curves, .figures = summary.growth},
+                   {.heading = "Pairs of parameters", .figures = summary.heat_maps},
+                   {.heading = "Single parameters", .figures = summary.curves},
+                   {.heading = "Degrees", .figures = {swept_degrees(run, design)}},
+                   rows_section(design, summary)}};
 }
 
 std::vector<Figure> sweep_overview(const results::Run& run, Texts& row) {
@@ -138,7 +144,7 @@ std::vector<Figure> sweep_overview(const results::Run& run, Texts& row) {
   add_target(run, summary.reference);
   for (auto& figure : summary.curves) {
     figure.title = capitalised(figure.y.label);
-    if (!design.sizes.empty()) figure.caption += " Each sweep at its largest size.";
+    if (!design.sizes.empty()) figure.caption += " Each sweep at its largest " + design.over + ".";
     summary.reference.push_back(figure);
   }
   row.insert(row.end(), {rounded(static_cast<double>(design.points)), rounded(design.lowest_loss),

@@ -10,8 +10,6 @@
 namespace netfit::report {
 namespace {
 
-constexpr std::size_t most_values_listed = 10'000;
-
 /// The last index whose value is at most `value`, or 0. It has no branch to mispredict, which
 /// matters since a scattered design looks up tens of millions of values.
 std::size_t floor_index(const Numbers& rising, double value) {
@@ -25,6 +23,8 @@ std::size_t floor_index(const Numbers& rising, double value) {
 /// Learns how the values of one column are spread.
 class ValueSpread {
  public:
+  std::size_t most_listed = 10'000;
+
   void add(const Numbers& column) {
     for (const double value : column) {
       if (value == last_ || std::isnan(value)) continue;
@@ -32,7 +32,7 @@ class ValueSpread {
       extent_.include(value);
       sum_ += value;
       ++count_;
-      if (values_.size() > most_values_listed) continue;
+      if (values_.size() > most_listed) continue;
       if (values_.empty() || values_[floor_index(values_, value)] != value) {
         values_.insert(std::ranges::upper_bound(values_, value), value);
       }
@@ -41,7 +41,7 @@ class ValueSpread {
 
   Dimension dimension(const std::string& name) const {
     const auto [from, to] = extent_;
-    const bool listed = values_.size() <= most_values_listed;
+    const bool listed = values_.size() <= most_listed;
     // Values are spread logarithmically if their mean lies nearer to that of such a spread.
     const double mean = sum_ / count_;
     const bool log = from > 0 && to >= 5 * from &&
@@ -61,23 +61,28 @@ class ValueSpread {
 
 SweepDesign design_of(const results::Run& run) {
   Texts columns = run.parameters;
-  columns.insert(columns.end(), {"n", "loss"});
-  std::vector<ValueSpread> spreads(columns.size() - 1);
-  SweepDesign design;
+  columns.insert(columns.end(), {run.over, "loss", "mean_live"});
+  std::vector<ValueSpread> spreads(run.parameters.size() + 1);
+  spreads.back().most_listed = SIZE_MAX;
+  SweepDesign design{.over = run.over};
   results::Records first;
   std::optional<results::Record> best;
-  double last_size = infinity, lowest = infinity;
+  double first_size = not_a_number, lowest = infinity;
   run.stream("summary", columns, [&](const Table& chunk) {
     for (std::size_t i = 0; i < spreads.size(); ++i)
       spreads[i].add(results::numbers_in(chunk, columns[i]));
-    const Numbers size = results::numbers_in(chunk, "n"), loss = results::numbers_in(chunk, "loss");
+    const Numbers size = results::numbers_in(chunk, run.over),
+                  loss = results::numbers_in(chunk, "loss");
+    design.papers = chunk.find("mean_live") != nullptr;
     const auto kept = std::make_shared<const Table>(chunk);
-    for (std::size_t row = 0; row < size.size(); last_size = size[row++]) {
-      if (!(size[row] > last_size) && design.points++ < palette_size) first.push_back({kept, row});
+    for (std::size_t row = 0; row < size.size(); ++row) {
+      if (first.empty()) first_size = size[row];
+      const bool new_point = std::isnan(first_size) || size[row] == first_size;
+      if (new_point && design.points++ < palette_size) first.push_back({kept, row});
       if (loss[row] < lowest) design.lowest_loss = lowest = loss[row], best = {kept, row};
     }
   });
-  design.sizes = spreads.back().dimension("n").values;
+  design.sizes = spreads.back().dimension(run.over).values;
   double combinations = 1;
   for (std::size_t i = 0; i < run.parameters.size(); ++i) {
     const Dimension dimension = spreads[i].dimension(run.parameters[i]);

@@ -19,7 +19,9 @@ using Point = Numbers;
 /// The shape of a sweep, from a first pass over its summary. Its memory is bounded.
 struct SweepDesign {
   std::vector<Dimension> dimensions;
-  Numbers sizes;  ///< rising; empty if the model has none
+  std::string over;     ///< the model's variable, such as the size n
+  Numbers sizes;        ///< its values, rising; empty if the model has none
+  bool papers = false;  ///< the quantities are those of citations
   std::size_t points = 0;
   bool grid = false;  ///< every combination of the dimensions' values is there
   std::vector<Point> first_points;

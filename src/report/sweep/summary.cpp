@@ -11,12 +11,12 @@ namespace {
 
 /// Figures of one kind; the first quantity is drawn in all its views even so.
 constexpr std::size_t figure_budget = 12;
-constexpr std::size_t rows_listed = 10;
+constexpr std::size_t rows_listed = 10, rows_of_one_point = 200;
 constexpr std::size_t problems_listed = 5;
 constexpr std::size_t least_points_for_heat = 12;
 
-Texts quantities_in(const Table& chunk, const Texts& parameters) {
-  const std::set<std::string> others{"n", "replicates", "rms", "problem", "unreachable_pairs"};
+Texts quantities_in(const Table& chunk, const Texts& parameters, const std::string& over) {
+  const std::set<std::string> others{over, "replicates", "rms", "problem", "unreachable_pairs"};
   Texts found;
   for (const auto& column : chunk.columns) {
     const std::string& name = column.name;
@@ -58,7 +58,7 @@ class SecondPass {
  private:
   void begin(const Table& table, const Texts& parameters) {
     summary_.rows = {header_of(table)};
-    quantities_ = quantities_in(table, parameters);
+    quantities_ = quantities_in(table, parameters, design_.over);
     std::vector<View> growth, curves, heat_maps;
     const std::size_t dimensions = design_.dimensions.size();
     const bool grows = design_.sizes.size() > 1,
@@ -89,7 +89,7 @@ class SecondPass {
   }
 
   void add(const Table& table) {
-    Chunk chunk{.sizes = results::numbers_in(table, "n"), .first_row = rows_};
+    Chunk chunk{.sizes = results::numbers_in(table, design_.over), .first_row = rows_};
     for (const auto& dimension : design_.dimensions)
       chunk.dimensions.push_back(results::numbers_in(table, dimension.name));
     std::vector<std::size_t> cell(table.rows());
@@ -125,7 +125,7 @@ class SecondPass {
 
   void note_rows(const Table& table, const Chunk& chunk) {
     const bool one_point = design_.points == 1;
-    const std::size_t most = one_point ? std::max(design_.sizes.size(), rows_listed) : rows_listed;
+    const std::size_t most = one_point ? rows_of_one_point : rows_listed;
     std::shared_ptr<Table> kept;
     const Numbers losses = results::numbers_in(table, "loss");
     for (std::size_t row = 0; row < losses.size(); ++row) {

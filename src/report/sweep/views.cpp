@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "report/figures/residuals.hpp"
+#include "report/figures/frames.hpp"
 #include "report/text.hpp"
 
 namespace netfit::report {
@@ -24,7 +24,9 @@ bool at_largest_size(const SweepDesign& design, const Chunk& chunk, std::size_t 
 }
 
 std::string at_size(const SweepDesign& design) {
-  return design.sizes.empty() ? "" : " at N = " + rounded(design.sizes.back());
+  if (design.sizes.empty()) return "";
+  return fmt::format(" at {} = {}", design.over == "n" ? "N" : design.over,
+                     rounded(design.sizes.back()));
 }
 
 /// One result has its standard error as its band; several have their range.
@@ -65,8 +67,8 @@ View growth_view(const SweepDesign& design, const CurveSet& curves) {
     return curve_of(chunk, row) * sizes.size() +
            (std::ranges::lower_bound(sizes, chunk.sizes[row]) - sizes.begin());
   };
-  const auto draw = [&sizes, curves](const std::string& quantity, const Cells& cells) {
-    Figure figure = growth_frame(quantity);
+  const auto draw = [&design, &sizes, curves](const std::string& quantity, const Cells& cells) {
+    Figure figure = curve_frame(quantity, design.over);
     figure.name += curves.name;
     figure.title += curves.title;
     figure.caption = curves.caption + band_caption(cells, false);
@@ -77,6 +79,7 @@ View growth_view(const SweepDesign& design, const CurveSet& curves) {
       for (const double size : sizes) add_cell(series, size, *cell++, false);
       figure.series.push_back(series);
     }
+    choose_scales(figure);
     return figure;
   };
   return {curves.labels.size() * sizes.size(), cell_of, draw};
@@ -137,10 +140,10 @@ View parameter_view(const SweepDesign& design, std::size_t dimension) {
     Numbers shown = series.y;
     shown.insert(shown.end(), series.high.begin(), series.high.end());
     return Figure{.name = quantity + "-against-" + along.name,
-                  .title = capitalised(label_of(quantity)) + (loss ? "" : at_size(design)),
+                  .title = title_of(quantity, design.papers) + (loss ? "" : at_size(design)),
                   .caption = band_caption(cells, loss),
                   .x = {along.name, along.log},
-                  .y = {label_of(quantity), spans_decades(shown)},
+                  .y = {label_of(quantity, design.papers), spans_decades(shown)},
                   .series = {series}};
   };
   return {bins.size(), cell_of, draw};
@@ -161,7 +164,8 @@ View heat_view(const SweepDesign& design, std::size_t across, std::size_t up) {
   const auto draw = [&design, &x, &y, columns, rows](const std::string& quantity,
                                                      const Cells& cells) {
     const bool loss = quantity == "loss";
-    HeatMap heat{.x = columns.centres(), .y = rows.centres(), .label = label_of(quantity)};
+    HeatMap heat{
+        .x = columns.centres(), .y = rows.centres(), .label = label_of(quantity, design.papers)};
     for (const auto& cell : cells) heat.values.push_back(cell.value(loss));
     heat.log = spans_decades(heat.values);
     std::string caption;
@@ -170,7 +174,7 @@ View heat_view(const SweepDesign& design, std::size_t across, std::size_t up) {
     }
     if (std::ranges::count(cells, 0.0, &Cell::count) > 0) caption += " Grey: no finite result.";
     return Figure{.name = fmt::format("{}-over-{}-{}", quantity, x.name, y.name),
-                  .title = capitalised(heat.label) + (loss ? "" : at_size(design)),
+                  .title = title_of(quantity, design.papers) + (loss ? "" : at_size(design)),
                   .caption = caption,
                   .x = {.label = x.name, .ticks = cell_ticks(heat.x, x.log)},
                   .y = {.label = y.name, .ticks = cell_ticks(heat.y, y.log)},

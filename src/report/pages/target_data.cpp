@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/pages/targets.hpp"
+#include "report/text.hpp"
+
+namespace netfit::report {
+namespace {
+
+constexpr std::size_t most_columns = 4, panels_a_sheet = 20;
+constexpr std::size_t most_unfolded_targets = 12;
+
+Texts quantities_of(const TargetFits& targets, bool fitted) {
+  Texts all;
+  for (const auto& target : targets) {
+    for (const auto& quantity : target.residuals.quantities(fitted)) {
+      if (std::ranges::count(all, quantity) == 0) all.push_back(quantity);
+    }
+  }
+  return all;
+}
+
+/// Shows what the model misses in every target alike.
+Figure misfit_figure(const TargetFits& targets, const std::string& quantity) {
+  const bool ratio = std::ranges::all_of(
+      targets, [&](const auto& target) { return target.residuals.has_ratio(quantity); });
+  const bool named = targets.size() <= palette_size;
+  Figure figure;
+  for (const auto& [name, fit, parameters, residuals] : targets) {
+    Figure own = ratio ? residuals.ratios({quantity}) : residuals.residuals({quantity}, fit->loss);
+    if (own.series.empty()) continue;
+    Series series = own.series.back();  // of degrees, the largest size
+    series.label = named ? name : "";
+    series.mark = named ? Mark::joined_points : Mark::thin;
+    series.colour = named ? static_cast<int>(figure.series.size()) : 0;
+    series.low = series.high = series.y;
+    own.series = std::move(figure.series);
+    own.series.push_back(series);
+    own.title += ": " + residuals.label(quantity);
+    figure = std::move(own);
+  }
+  figure.name = "misfit-" + quantity;
+  figure.caption = quantity == "degrees" ? "A line for each target, at its largest fitted size."
+                                         : "A line for each target.";
+  return figure;
+}
+
+Section sheets_section(const TargetFits& targets, const std::string& quantity) {
+  std::vector<Figure> panels;
+  Figure sheet;
+  for (const auto& target : targets) {
+    Figure panel = target.residuals.comparison(quantity);
+    if (!prune(panel)) continue;
+    sheet = {.title = panel.title, .caption = panel.caption};
+    panel.title = target.name;
+    // Each has its own sizes, which a common legend cannot name.
+    for (auto& series : panel.series) {
+      if (quantity == "degrees" && series.mark == Mark::line)
+        panel.title += std::exchange(series.label, "")
+                           .replace(0, 3, panel.title == target.name ? ", N =" : ";");
+    }
+    panels.push_back(std::move(panel));
+  }
+  Section section{.heading = sheet.title, .folded = targets.size() > most_unfolded_targets};
+  sheet.columns = panels.size() > 6
+                      ? most_columns
+                      : std::min<std::size_t>(panels.size() == 4 ? 4 : 3, panels.size());
+  for (std::size_t i = 0; i < panels.size(); ++i) {
+    sheet.name = fmt::format("{}-targets-{}", quantity, i / panels_a_sheet + 1);
+    if (i % panels_a_sheet == 0) section.figures.push_back(sheet);
+    if (i % sheet.columns > 0) panels[i].y.label.clear();
+    section.figures.back().panels.push_back(std::move(panels[i]));
+  }
+  return section;
+}
+
+}  // namespace
+
+std::vector<Section> target_data_sections(const TargetFits& targets) {
+  std::vector<Section> sections{{"Data and model, all targets"}};
+  const Texts fitted = quantities_of(targets, true);
+  for (const auto& quantity : fitted) {
+    sections.front().figures.push_back(misfit_figure(targets, quantity));
+    sections.push_back(sheets_section(targets, quantity));
+  }
+  for (const auto& quantity : quantities_of(targets, false)) {
+    if (std::ranges::count(fitted, quantity) > 0) continue;
+    sections.push_back(sheets_section(targets, quantity));
+    sections.back().heading += ", not fitted";
+    sections.back().folded = true;
+  }
+  return sections;
+}
+
+}  // namespace netfit::report

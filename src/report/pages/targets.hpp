@@ -1,0 +1,27 @@
+// Fits to many targets, from one study or from several.
+#pragma once
+
+#include "report/figures/residuals.hpp"
+#include "report/pages/page.hpp"
+
+namespace netfit::report {
+
+struct TargetFit {
+  std::string name;
+  const results::FitResult* fit;
+  results::Records parameters;  ///< its own
+  Residuals residuals;
+};
+using TargetFits = std::vector<TargetFit>;
+
+/// One for each target of a fit. The run must outlive them.
+TargetFits targets_of(const results::Run& run);
+
+/// A row for each target, and a forest plot for each parameter. `first_column` says what rows are.
+Section targets_section(const TargetFits& targets, const std::string& first_column);
+/// The misfit of all targets together, and for each quantity a small plot of every target.
+std::vector<Section> target_data_sections(const TargetFits& targets);
+/// The test of shared against own parameters, and the differences between pairs of targets.
+Section differences_section(const results::Run& run);
+
+}  // namespace netfit::report
