@@ -150,11 +150,13 @@ Page fit_page(const results::Run& run) {
     page.sections.insert(page.sections.end(), more.begin(), more.end());
   };
   if (fit.targets.empty()) {
-    add({fitted_section(targets[0].residuals, fit), unfitted_section(targets[0].residuals, fit),
-         uncertainty_section(run), search_section(run)});
+    add({fitted_section(targets[0].residuals, fit), unfitted_section(targets[0].residuals, fit)});
+    add(posterior_sections(run));
+    add({uncertainty_section(run), search_section(run)});
   } else {
     add({targets_section(targets, "Target"), target_warnings(targets), differences_section(run)});
     add(target_data_sections(targets));
+    add(posterior_sections(run));
     for (const auto& target : targets) {
       if (targets.size() <= most_profiled_targets) add({uncertainty_section(run, target.name)});
     }

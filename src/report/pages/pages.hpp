@@ -19,6 +19,10 @@ Page described_page(const std::filesystem::path& description);
 Section uncertainty_section(const results::Run& run, const std::string& target = "");
 Section search_section(const results::Run& run);
 
+/// These are empty unless the run has such tables. `papers` is as for label_of.
+std::vector<Section> posterior_sections(const results::Run& run);
+Section sensitivity_section(const results::Run& run, bool papers);
+
 /// A sweep's figures for a comparison. Adds its points, lowest loss and reference point to `row`.
 std::vector<Figure> sweep_overview(const results::Run& run, Texts& row);
 

@@ -130,6 +130,7 @@ Page sweep_page(const results::Run& run) {
       .sections = {{.heading = "Parameters",
                     .grids = {design_grid(run, design, summary)},
                     .warnings = summary.problems},
+                   sensitivity_section(run, design.papers),
                    {.heading = one_point ? curves : "The best point", .figures = summary.reference},
                    {.heading = curves, .figures = summary.growth},
                    {.heading = "Pairs of parameters", .figures = summary.heat_maps},
