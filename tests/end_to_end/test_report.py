@@ -66,6 +66,24 @@ def test_a_fit_ends_with_its_verdict_parameters_and_figures(tmp_path):
     assert [row["y"] for row in drawn if row["series"] == "data, fitted"][:2] == ["553", "452"]
 
 
+def test_one_study_and_separate_fits_of_its_targets_give_the_same_forest_plot(tmp_path):
+    for name, a in (("old", 0.3), ("young", 0.6)):
+        shares = rows(netfit("eval", "live-dead", "k0=5", f"a={a}", "b=3", "--k-max", 300).stdout)
+        counts = (f"{row['k']},{round(1e5 * float(row['live']))}\n" for row in shares[1:])
+        (tmp_path / f"{name}.csv").write_text("k,live\n" + "".join(counts))
+    start = "model: live-dead\nparameters: {k0: 5, a: {from: 0.1, to: 0.9}, b: 3}\nfit: {}\ntarget: "
+    targets = {"both": "files: [old.csv, young.csv]", "old": "file: old.csv", "young": "file: young.csv"}
+    for name, target in targets.items():
+        (tmp_path / f"{name}.yaml").write_text(f"{start}{{{target}, papers: 100000}}\n")
+    netfit("run", "both.yaml", "old.yaml", "young.yaml", "--no-report", cwd=tmp_path)
+    netfit("report", "results/both", "--out", "one", cwd=tmp_path)
+    netfit("report", "results/old", "results/young", "--out", "two", cwd=tmp_path)
+    assert "no: the targets differ" in checked_page(tmp_path / "one").text
+    one, two = (rows((tmp_path / out / "figures/forest-a.csv").read_text()) for out in ("one", "two"))
+    assert [row["row"] for row in one] == ["old", "young"]
+    assert one == two
+
+
 def test_a_heat_map_holds_the_numbers_of_the_summary(study, tmp_path):
     netfit("run", study, cwd=tmp_path)
     run = tmp_path / "results/small"

@@ -15,7 +15,7 @@ constexpr int picture_width = 640, plot_height = 420, x_axis_height = 66;
 constexpr int legend_row_height = 20, legend_gap = 6, letter_width = 11;
 constexpr int forest_row_height = 18, forest_margins = 130;
 constexpr int sheet_width = 1280, widest_panel = 400, sheet_title_height = 36;
-constexpr int panel_left = 76, panel_right = 16, panel_bottom = 50, panel_title_height = 28;
+constexpr int panel_left = 76, panel_right = 16, panel_bottom = 58, panel_title_height = 28;
 
 constexpr std::string_view house_style = R"(reset
 set encoding utf8
@@ -78,9 +78,10 @@ std::string terminal_for(const std::string& picture, const Canvas& canvas) {
 
 std::string single_plot(const Figure& figure, const Texts& pictures) {
   Canvas canvas;
-  if (figure.sideways())
-    canvas.height =
-        forest_margins + forest_row_height * std::max(4, static_cast<int>(figure.x.ticks.size()));
+  if (figure.sideways()) {
+    const auto lines = static_cast<int>(figure.x.ticks.size() * figure.series.size());
+    canvas.height = forest_margins + forest_row_height * std::max(4, lines);
+  }
   canvas.add_legend(figure);
   auto [script, plot] = plot_commands(figure, 0, false);
   if (!figure.heat) {
@@ -107,7 +108,7 @@ std::string panel_plots(const Figure& figure, const Texts& pictures) {
   std::string script = fmt::format("do for [picture = 1:{}] {{\n", pictures.size());
   for (std::size_t i = 0; i < pictures.size(); ++i)
     script += fmt::format("if (picture == {}) {{{}}}\n", i + 1, terminal_for(pictures[i], canvas));
-  script += fmt::format("symbols = 0.7 * symbols\nset multiplot title {} noenhanced\n",
+  script += fmt::format("symbols = 0.85 * symbols\nset multiplot title {} noenhanced\n",
                         gnuplot_label(figure.title));
   std::size_t row = 0;
   for (int i = 0; i < count; ++i) {

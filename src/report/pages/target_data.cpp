@@ -46,6 +46,23 @@ Figure misfit_figure(const TargetFits& targets, const std::string& quantity) {
   return figure;
 }
 
+/// One legend names the sizes of the degrees only if all targets have the same; else titles do.
+void name_sizes(std::vector<Figure>& panels) {
+  Texts sizes;
+  for (const Figure& panel : panels) {
+    std::string& text = sizes.emplace_back();
+    for (const auto& series : panel.series) {
+      if (series.label.starts_with("N = "))
+        text += (text.empty() ? ", N =" : ";") + series.label.substr(3);
+    }
+  }
+  if (std::ranges::adjacent_find(sizes, std::not_equal_to()) == sizes.end()) return;
+  for (std::size_t i = 0; i < panels.size(); ++i) {
+    panels[i].title += sizes[i];
+    for (auto& series : panels[i].series) series.label.clear();
+  }
+}
+
 Section sheets_section(const TargetFits& targets, const std::string& quantity) {
   std::vector<Figure> panels;
   Figure sheet;
@@ -54,14 +71,9 @@ Section sheets_section(const TargetFits& targets, const std::string& quantity) {
     if (!prune(panel)) continue;
     sheet = {.title = panel.title, .caption = panel.caption};
     panel.title = target.name;
-    // Each has its own sizes, which a common legend cannot name.
-    for (auto& series : panel.series) {
-      if (quantity == "degrees" && series.mark == Mark::line)
-        panel.title += std::exchange(series.label, "")
-                           .replace(0, 3, panel.title == target.name ? ", N =" : ";");
-    }
     panels.push_back(std::move(panel));
   }
+  if (quantity == "degrees") name_sizes(panels);
   Section section{.heading = sheet.title, .folded = targets.size() > most_unfolded_targets};
   sheet.columns = panels.size() > 6
                       ? most_columns
@@ -69,7 +81,8 @@ Section sheets_section(const TargetFits& targets, const std::string& quantity) {
   for (std::size_t i = 0; i < panels.size(); ++i) {
     sheet.name = fmt::format("{}-targets-{}", quantity, i / panels_a_sheet + 1);
     if (i % panels_a_sheet == 0) section.figures.push_back(sheet);
-    if (i % sheet.columns > 0) panels[i].y.label.clear();
+    if (i % sheet.columns > 0 || capitalised(panels[i].y.label) == sheet.title)
+      panels[i].y.label.clear();
     section.figures.back().panels.push_back(std::move(panels[i]));
   }
   return section;
