@@ -62,8 +62,9 @@ Facts facts_of(const results::FitResult& fit) {
   add(fmt::format("Sum of squares ({})", fit.loss), fit.sum_of_squares, rounded);
   add("From noise alone", fit.expected_sum_of_squares, rounded);
   if (within_noise(fit) != "unknown") facts.emplace_back("Within the noise", within_noise(fit));
+  const bool one_quantity = fit.errors.size() < 2 && fit.targets.empty();
   // One bin of a few papers, or one value near 0, would rule this figure.
-  if (fit.loss != "poisson" && fit.loss != "squares" && fit.errors.size() < 2) {
+  if (fit.loss != "poisson" && fit.loss != "squares" && one_quantity) {
     add(fit.loss == "log" ? "rms error" : "rms fractional error", fit.rms_error(), percent);
     add("Simulation noise", fit.simulation_noise, percent);
   }
