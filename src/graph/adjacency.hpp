@@ -23,7 +23,7 @@ void make_room(std::vector<Item>& items, std::size_t count) {
 }
 
 /// What is fetched this many entries ahead in the lists has arrived when it is needed.
-inline constexpr Node lookahead = 24;
+inline constexpr Node lookahead = 48;
 
 /// Lists of nodes, stored end to end.
 struct Adjacency {
