@@ -1,5 +1,8 @@
 #include "evaluate/worker.hpp"
 
+#include <optional>
+#include <utility>
+
 namespace netfit::evaluate {
 
 Worker::Worker(models::ModelPointer model, std::uint64_t seed, int threads)
@@ -18,10 +21,14 @@ void Worker::append_cells(Row values, const models::Probe& probe, Numbers& cells
   run_model(values, probe, random);
   const std::size_t each = std::popcount(mask_);
   for (std::size_t place = 0; place < probe.places(); ++place) {
+    const double at = probe.at_place(place);
+    std::optional<unsigned> record;
+    Row numbers;
     for (const models::Output* output : probe.outputs) {
-      const std::size_t rank = std::popcount(mask_ & (models::mask_of(output->record) - 1));
-      output->append_cells(records_[place * each + rank], probe.at_place(place), probe.bounds,
-                           cells);
+      if (std::exchange(record, output->record) != output->record) {
+        numbers = records_[place * each + std::popcount(mask_ & (models::mask_of(*record) - 1))];
+      }
+      output->append_cells(numbers, at, probe.bounds, cells);
     }
   }
 }

@@ -169,7 +169,7 @@ void Journal::allow_writing(const Lease& lease, std::uint64_t run) {
   run_ = run;
 }
 
-/// Looking the key up is a cache miss, so that waits for settle(), where many misses overlap.
+/// Looking the key up is a cache miss, so that is begun here and waits for settle().
 void Journal::add(Row key, Row result) {
   if (pending_.size() >= full_block_words) write_pending();
   if (unsettled_.size() >= most_unsettled) settle();
@@ -178,6 +178,7 @@ void Journal::add(Row key, Row result) {
   // Whatever can run out of memory comes first, so that no half record is ever written.
   pending_.reserve(std::bit_ceil(pending_.size() + shape.words()));
   unsettled_.push_back(hash_numbers(key));
+  index_.prefetch(unsettled_.back());
   pending_.push_back(std::bit_cast<double>(shape));
   pending_.insert(pending_.end(), key.begin(), key.end());
   pending_.insert(pending_.end(), result.begin(), result.end());
@@ -185,7 +186,6 @@ void Journal::add(Row key, Row result) {
 
 /// Indexes the records that were added last, and drops those whose keys were there already.
 void Journal::settle() {
-  for (const std::uint64_t hash : unsettled_) index_.prefetch(hash);
   for (; !unsettled_.empty(); unsettled_.pop_front()) {
     const auto record = pending_.begin() + static_cast<std::ptrdiff_t>(settled_words_);
     const RecordShape shape = shape_at(&*record);
