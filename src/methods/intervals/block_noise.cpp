@@ -11,6 +11,18 @@ using NoiseKind = problem::Noise::Kind;
 /// Simulated measurements, from which a variance is known to a ninth.
 constexpr double usual_measurements = 160, least_measurements = 16;
 
+/// Skewed pieces that lack their rare outliers look both lower and steadier than they are, so
+/// Student's interval misses too often. The second term of its Edgeworth expansion says by how much
+/// to widen it, which is put here as a loss of degrees of freedom.
+double skewed_freedom(const Eigen::ArrayXd& offsets, double freedom) {
+  constexpr double at_95_percent = 0.9;
+  const double squares = offsets.square().sum();
+  if (squares == 0) return freedom;
+  // The squared skewness over the number of pieces.
+  return 1 /
+         (1 / freedom + at_95_percent * std::pow(offsets.cube().sum(), 2) / std::pow(squares, 3));
+}
+
 class NoiseBuilder {
  public:
   NoiseBuilder(const Predictor& predictor, const Evaluation& best)
@@ -55,7 +67,8 @@ class NoiseBuilder {
       case NoiseKind::pieces: {
         const Numbers& offsets = block.noise.offsets[index - block.first];
         set_common(target_.slope(index, datum.observed) * vector_of(offsets), pieces_column_);
-        noise_.freedom[row_] = block.noise.freedom[index - block.first];
+        noise_.freedom[row_] =
+            skewed_freedom(vector_of(offsets), block.noise.freedom[index - block.first]);
         return say(fmt::format("Intervals take in the scatter of the {} pieces, and their overlap.",
                                offsets.size()));
       }
