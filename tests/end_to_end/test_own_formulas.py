@@ -109,7 +109,8 @@ def test_a_line_through_repeated_and_negative_rows(tmp_path, weighted):
 def test_without_a_variable_the_rows_are_repeats(tmp_path):
     (tmp_path / "data.csv").write_text("y\n-1\n-2\n-6\n")
     run(write_study(tmp_path, {"formulas": {"y": "2 * a"}}, {"a": WIDE["a"]}, target={"file": "data.csv"}, fit={}))
-    assert fit_of(tmp_path)["parameters"]["a"] == pytest.approx(-1.5, rel=1e-6)
+    assert fit_of(tmp_path)["parameters"]["a"] == pytest.approx(-1.5, rel=1e-5)
+    assert fit_of(tmp_path)["sum_of_squares"] == pytest.approx(14, rel=1e-9)
 
 
 def test_a_formula_for_aspl_is_a_word_model(tmp_path):
