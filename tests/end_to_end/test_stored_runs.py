@@ -43,7 +43,7 @@ def test_h5py_reads_what_export_prints(name, tmp_path):
                     assert [repr(float(cell)) for cell in cells[:]] == [repr(float(t)) for t in texts]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "word-fit"])
 def test_the_outputs_are_rebuilt_from_the_journal(name, tmp_path):
     folder = copy_of(name, tmp_path)
     stored, before = stored_keys(folder), outcome(folder)
@@ -56,6 +56,17 @@ def test_the_outputs_are_rebuilt_from_the_journal(name, tmp_path):
     assert [float(row[figure]) for row in new] == pytest.approx(
         [float(row[figure]) for row in old], rel=0.02 if name.endswith("fit") else 1e-9
     )
+
+
+def test_a_simulated_fit_that_lost_its_tables_is_searched_again_and_keeps_its_findings(tmp_path):
+    folder = copy_of("word-fit", tmp_path)
+    stored, findings = stored_keys(folder), (folder / "fit.yaml").read_text()
+    (folder / "results.h5").unlink()
+    netfit("resume", folder / "checkpoint.yaml", "--no-report")
+    assert stored_keys(folder)[: len(stored)] == stored
+    assert (folder / "fit.yaml.old-1").read_text() == findings
+    netfit(*run_arguments("word-fit", tmp_path / "fresh"))
+    assert outcome(folder)["summary"] == outcome(tmp_path / "fresh")["summary"]
 
 
 @pytest.mark.parametrize("name", MORE_POINTS)

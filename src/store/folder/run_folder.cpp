@@ -116,7 +116,12 @@ void Store::Folder::clear_way_for(const Publication& publication) {
   const auto& earlier = state_->journal.publications();
   if (earlier.empty()) return;
   if (earlier.back().fingerprints != publication.fingerprints) {
-    leased_->set_all_aside({report_name, figures_name}, "old");
+    std::vector<std::string> outdated{report_name, figures_name};
+    // A lost output may come back with other numbers, as from a newer search. The rest is kept.
+    if (!is_intact(earlier.back(), path_)) {
+      for (const auto& [name, checksum] : earlier.back().fingerprints) outdated.push_back(name);
+    }
+    leased_->set_all_aside(outdated, "old");
   }
   for (const auto& [name, checksum] : earlier.back().fingerprints) {
     if (!publication.fingerprints.contains(name)) leased_->set_aside(name, "old");
