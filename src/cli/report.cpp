@@ -25,9 +25,10 @@ ExitStatus write_report(const ReportArguments& options) {
   if (runs.size() == 1) out = runs.front();
   if (options.page) out = std::filesystem::path(*options.page).parent_path();
   if (options.out) out = *options.out;
-  const std::string lines = options.page ? report::write_described_report(*options.page, out) : report::write_report(runs, out);
- std::fputs(lines.c_str(), stderr);
-return ExitStatus::done;
+  const std::string lines = options.page ? report::write_described_report(*options.page, out)
+                                         : report::write_report(runs, out);
+  std::fputs(lines.c_str(), stderr);
+  return ExitStatus::done;
 }
 
 }  // namespace

@@ -190,6 +190,23 @@ TEST_CASE("a user's model is drawn against any real variable, with values of eit
   CHECK_THAT(drawn({folder}), !Says("Not drawn"));
 }
 
+TEST_CASE("fitted rows that held-out ones squeeze into a corner get a figure of their own") {
+  MadeUpRun run = own_model_fit("x", {0, 25}, {1, 2});
+  const Scratch scratch;
+  CHECK_THROWS(
+      figure_named(fit_page(results::Run(run.write(scratch.path() / "all"))), "total-fitted"));
+  add_row(run.tables["residuals"], {{"quantity", "total"}},
+          {{"from", 900},
+           {"to", 900},
+           {"at", 900},
+           {"fitted", 0},
+           {"observed", 3},
+           {"model", 3},
+           {"residual", 0}});
+  const Page page = fit_page(results::Run(run.write(scratch.path() / "some")));
+  CHECK(figure_named(page, "total-fitted").x.to == 26);
+}
+
 TEST_CASE("a user's model without a variable is drawn row by row") {
   const Scratch scratch;
   const auto folder =

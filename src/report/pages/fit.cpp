@@ -63,8 +63,7 @@ Facts facts_of(const results::FitResult& fit) {
   add("From noise alone", fit.expected_sum_of_squares, rounded);
   if (within_noise(fit) != "unknown") facts.emplace_back("Within the noise", within_noise(fit));
   const bool one_quantity = fit.errors.size() < 2 && fit.targets.empty();
-  // One bin of a few papers, or one value near 0, would rule this figure.
-  if (fit.loss != "poisson" && fit.loss != "squares" && one_quantity) {
+  if (has_telling_rms(fit) && one_quantity) {
     add(fit.loss == "log" ? "rms error" : "rms fractional error", fit.rms_error(), percent);
     add("Simulation noise", fit.simulation_noise, percent);
   }
@@ -91,11 +90,30 @@ Grid errors_grid(const Residuals& residuals, const results::FitResult& fit) {
     return error == nullptr ? "" : percent(*error);
   };
   Grid grid{{"Quantity", "rms fractional error", "Held out"}};
-  if (fit.held_out.empty() && (fit.errors.size() < 2 || fit.loss == "poisson")) return grid;
+  if (fit.held_out.empty() && (fit.errors.size() < 2 || !has_telling_rms(fit))) return grid;
   for (const auto& quantity : residuals.quantities(true))
     grid.push_back(
         {residuals.label(quantity), cell(fit.errors, quantity), cell(fit.held_out, quantity)});
   return without_empty_columns(grid);
+}
+
+/// A closer look, if held-out rows squeeze the fitted ones into a corner of a linear axis.
+Figure fitted_range(Figure figure) {
+  constexpr double least_share = 0.25, room = 0.04;
+  Extent all, fitted;
+  for (const auto& series : figure.series) {
+    for (const double x : series.x) {
+      all.include(x);
+      if (series.mark == Mark::points) fitted.include(x);
+    }
+  }
+  const double span = fitted.to - fitted.from;
+  if (figure.x.log || !(span > 0 && span < least_share * (all.to - all.from))) return {};
+  figure.name += "-fitted";
+  figure.title += ", over the fitted range";
+  figure.x.from = fitted.from - room * span;
+  figure.x.to = fitted.to + room * span;
+  return figure;
 }
 
 Section fitted_section(const Residuals& residuals, const results::FitResult& fit) {
@@ -104,7 +122,9 @@ Section fitted_section(const Residuals& residuals, const results::FitResult& fit
                   .grids = {figures ? figures_grid(residuals) : errors_grid(residuals, fit)}};
   Texts fitted = residuals.quantities(true);
   for (const auto& quantity : fitted) {
-    if (!figures) section.figures.push_back(residuals.comparison(quantity));
+    if (figures) break;
+    section.figures.push_back(residuals.comparison(quantity));
+    section.figures.push_back(fitted_range(section.figures.back()));
   }
   if (residuals.kind() == Residuals::Kind::curves && std::erase(fitted, "degrees") > 0) {
     Figure& degrees = section.figures.emplace_back(residuals.residuals({"degrees"}, fit.loss));

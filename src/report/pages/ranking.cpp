@@ -51,6 +51,10 @@ std::string within_noise(const FitResult& fit) {
   return fit.sum_of_squares <= fit.expected_sum_of_squares * (1 - 1e-6) ? "yes" : "unknown";
 }
 
+bool has_telling_rms(const FitResult& fit) {
+  return fit.loss != "poisson" && fit.loss != "squares";
+}
+
 std::string errors_text(const results::Named<double>& errors) {
   std::string text;
   for (const auto& [quantity, rms] : errors)
@@ -71,7 +75,7 @@ Grid ranking_grid(const NamedFits& group) {
                     std::isnan(fit->expected_sum_of_squares)
                         ? ""
                         : fmt::format("{:.3g}", fit->expected_sum_of_squares),
-                    within_noise(*fit), aic ? "" : errors_text(fit->errors),
+                    within_noise(*fit), has_telling_rms(*fit) ? errors_text(fit->errors) : "",
                     errors_text(fit->held_out), errors_text(fit->unfitted)});
   }
   // The figure that ranks them stands beside the lead, and the sum beside what noise would leave.

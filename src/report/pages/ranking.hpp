@@ -19,6 +19,8 @@ std::string ranking_verdict(const NamedFits& group);
 
 /// The answer to "does it fit within the noise?", with the chance where the fit has one.
 std::string within_noise(const results::FitResult& fit);
+/// False where a bin of a few papers, or a value near 0, would rule the rms fractional error.
+bool has_telling_rms(const results::FitResult& fit);
 /// Such as "aspl 2.1%, edges 3%".
 std::string errors_text(const results::Named<double>& errors);
 

@@ -44,7 +44,7 @@ Grid targets_grid(const TargetFits& targets, const std::string& first_column) {
         notes += (notes.empty() ? "" : "; ") + name + ' ' + own.text("note");
     }
     row.insert(row.end(), {rounded(fit->sum_of_squares), within_noise(*fit),
-                           fit->loss == "poisson" ? "" : errors_text(fit->errors),
+                           has_telling_rms(*fit) ? errors_text(fit->errors) : "",
                            errors_text(fit->held_out), notes});
   }
   return without_empty_columns(grid);
