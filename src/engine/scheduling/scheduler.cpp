@@ -73,7 +73,8 @@ double Scheduler::dispatch(double now) {
     reissue(*late_ranks_.begin());
     deal(now);
   }
-  return std::min(any_idle() ? recall_stuck(now) : infinity, monitor_.next_review());
+  if (!any_idle()) return monitor_.next_review();
+  return std::min(recall_stuck(now), monitor_.next_review());
 }
 
 void Scheduler::review_ranks(double now) {

@@ -74,6 +74,8 @@ TEST_CASE("every task comes back once, whichever ranks freeze and thaw") {
   for (const TimedSource& source : sources) CHECK(source.each_finished_once());
 }
 
+// Slow under a sanitizer, which sees the same code in the smaller cases.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 TEST_CASE("4,096 workers stay 95% efficient while 1% of them fall silent") {
   // A minute of work, as in bench/, but in fewer tasks.
   TimedSource source(4096 * 80, [random = Random(2)](std::size_t) mutable {
@@ -87,6 +89,7 @@ TEST_CASE("4,096 workers stay 95% efficient while 1% of them fall silent") {
   CHECK(cluster.ever_silent.size() == 41);
   CHECK(cluster.efficiency() > 0.95);
 }
+#endif
 
 }  // namespace
 }  // namespace netfit::engine
