@@ -30,7 +30,7 @@ job=${SLURM_JOB_ID:?submit this script with sbatch}
 # The last element of an array bears the array's own id, by which Slurm means all its elements.
 [[ -z ${SLURM_ARRAY_JOB_ID:-} ]] || job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
 stalls_file=$PWD/.netfit-$job.stalls
-# Rank 0 writes `started` there once MPI works, and then its status.
+# Rank 0 writes `started` there once every rank has joined it, and then its status.
 status_file=$PWD/.netfit-$job.status
 child='' warned='' terminated=''
 

@@ -100,7 +100,7 @@ ExitStatus run_rank(Transport& transport, const Program& program) {
   }
   RankZero master(transport, program.factory);
   const ExitStatus status = run_or_complain([&] {
-    master.ranks.check_builds(program.build, Tuning::silent_seconds);
+    if (master.ranks.check_builds(program.build, Tuning::silent_seconds)) program.joined();
     return program.lead(master);
   });
   program.leaving(status);
@@ -119,14 +119,17 @@ ExitStatus launch(const std::string& build, const EvaluatorFactory& factory,
                     "the launcher did not connect the ranks; use the mpirun of the MPI that netfit "
                     "was built with, or srun --mpi=pmix");
   }
-  const bool master = transport->rank() == 0;
-  if (master) tell_batch_script("started");
-  const auto leaving = [master](ExitStatus status) {
-    if (master) tell_batch_script(std::to_string(static_cast<int>(status)));
+  bool all_joined = false;
+  const auto joined = [&] {
+    all_joined = true;
+    tell_batch_script("started");
+  };
+  const auto leaving = [&](ExitStatus status) {
+    if (all_joined) tell_batch_script(std::to_string(static_cast<int>(status)));
     leave_soon_in_any_case(status);
   };
   try {
-    return run_rank(*transport, {build, factory, lead, leaving});
+    return run_rank(*transport, {build, factory, lead, joined, leaving});
   } catch (const std::exception& error) {
     // Finalising would wait for the others. This way the launcher ends them, and the master saves.
     complain(ExitStatus::failure, fmt::format("rank {}: {}", transport->rank(), error.what()));

@@ -12,6 +12,8 @@ struct Program {
   std::string build;
   EvaluatorFactory factory;
   std::function<ExitStatus(Master&)> lead;
+  /// Called on rank 0 if every rank has joined it.
+  std::function<void()> joined = [] {};
   /// Called with this rank's status when all that is left is to take leave of the others.
   std::function<void(ExitStatus)> leaving = [](ExitStatus) {};
 };

@@ -16,7 +16,7 @@ std::string Ranks::name(std::size_t rank) const {
   return fmt::format("rank {} ({})", rank, process.empty() ? "on an unknown host" : process);
 }
 
-void Ranks::check_builds(const std::string& build, double patience) {
+bool Ranks::check_builds(const std::string& build, double patience) {
   build_ = build;
   poll_until(
       [this] {
@@ -24,6 +24,7 @@ void Ranks::check_builds(const std::string& build, double patience) {
         return builds_named_ + 1 == count();
       },
       patience);
+  return builds_named_ + 1 == count();
 }
 
 void Ranks::send(std::size_t rank, const Message& message) {

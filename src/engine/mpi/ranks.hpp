@@ -22,8 +22,8 @@ class Ranks {
   std::string name(std::size_t rank) const;
 
   /// Waits for the ranks to name their builds. Throws InputError if one differs, as does receive()
-  /// for a rank that names it later.
-  void check_builds(const std::string& build, double patience);
+  /// for a rank that names it later. Returns whether all have named it.
+  bool check_builds(const std::string& build, double patience);
 
   void send(std::size_t rank, const Message& message);
   struct Arrival {
