@@ -101,8 +101,12 @@ attempt() {
     local status=$?
     child=''
     kill "$watchdog" 2>/dev/null
-    # A stop may be the launcher's answer to a lost rank, and then its own status says more.
-    [[ $(reported) != [0-3] ]] || status=$(reported)
+    case $(reported) in
+    [0-3]) status=$(reported) ;;
+    # The launcher's status tells a lost rank from a stop, but Open MPI 5's can be 0 after a SIGTERM.
+    started | 75) [[ $status != [023] ]] || status=75 ;;
+    launching) [[ -z $terminated ]] || status=75 ;;
+    esac
     return "$status"
 }
 

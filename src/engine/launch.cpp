@@ -76,7 +76,7 @@ void end_ranks(Transport& transport, Ranks& ranks, ExitStatus status) {
 
 ExitStatus launch_alone(const Program& program) {
   Transport nobody;
-  tell_batch_script("started");
+  tell_batch_script("alone");
   const ExitStatus status = run_rank(nobody, program);
   if (status == ExitStatus::bad_input && is_second_unconnected_copy()) {
     complain(status, "srun started separate copies; for one run on all tasks use srun --mpi=pmix");

@@ -17,11 +17,12 @@ from support import ENV, ROOT, command, netfit
 
 STUDIES = ROOT / "tests" / "fixtures" / "studies"
 # Under a second of work each, with enough results that some reach the journal on the way. A key
-# names a file of STUDIES. Every entry is killed in test_kills.py and frozen in test_silence.py.
+# names a study in STUDIES or examples/. Every entry is killed in test_kills.py and frozen in test_silence.py.
 SHORT_RUNS = {
     "citation-sweep": ("parameters.k0.points=5000",),
     "citation-posterior": ("fit.posterior={ess: 30000}",),
     "word-sensitivity": ("sweep.points=1024",),
+    "walker": ("sizes=[10, 100]", "replicates=300"),
     "word-sweep": ("replicates=5000",),
     "citation-fit": (
         "parameters.k0={from: 0.1, to: 1000, scale: log}",
@@ -51,7 +52,8 @@ def system_call(*words):
 
 def run_arguments(study, folder, *settings):
     sets = [f"--set={setting}" for setting in settings]
-    return ["run", STUDIES / f"{study}.yaml", "--out", folder, "--no-report", *sets]
+    home = STUDIES if (STUDIES / f"{study}.yaml").exists() else ROOT / "examples"
+    return ["run", home / f"{study}.yaml", "--out", folder, "--no-report", *sets]
 
 
 def short_run(study, folder):

@@ -135,6 +135,13 @@ def test_a_lost_rank_is_retried_on_the_same_nodes_after_progress(stage):
     assert (len(stage.lines("launches")), stage.lines("requests")) == (2, [])
 
 
+def test_an_unfinished_run_is_not_done_although_the_launcher_says_so(stage):
+    stage.write(SHORT_TASKS)
+    stage.plan(f"{UNDER_MPI} --time-limit=1e-6; exit 0")
+    stage.run(75)
+    assert stage.lines("requests") == ["requeue 7"]
+
+
 def test_the_job_gives_up_after_three_attempts_in_a_row_without_progress(stage):
     stage.write(SHORT_TASKS)
     stage.plan("exit 75", "exit 137", '"$@" --set replicates=1; exit 75', *["exit 1"] * 3)
