@@ -26,7 +26,7 @@ def ranks_of(truth: Truth, samples: str, ranges: Study) -> list[float]:
 
 
 def report(bench: Bench, case: str, study: Study, truths: list[Truth], tables: list[str]) -> None:
-    fits = bench.fit_all(case, study, tables)
+    fits = bench.fit_all(case, study, truths, tables)
     ranks = np.array([
         ranks_of(truth, bench.netfit("export", bench.out / case / f"fit-{i}", "samples"), study["parameters"])
         for i, truth in enumerate(truths) if fits[i]["status"] == "converged"])
@@ -48,8 +48,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2024)
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
-    bench = Bench(args.netfit, args.out, np.random.RandomState(args.seed))
-    fit = {"posterior": {"draws": 6400}}
+    bench = Bench(args.netfit, args.out, np.random.RandomState(args.seed), [])
+    fit = {"starts": 1, "posterior": {"draws": 6400}}
 
     print("case,parameter,fits,converged,held,tenths,chi_square")
     if truths := [bench.draw_truth(CITATION_TRUTHS) for _ in range(args.histograms)]:

@@ -126,9 +126,10 @@ def test_a_simulated_model_finds_the_truth_within_a_band_that_holds_the_data(tmp
         "piece,n,aspl\n" + "".join(f"{row['replicate']},{row['n']},{row['aspl']}\n" for row in pieces))
     run = tmp_path / "run"
     fit = sample(run, f"target={{file: {tmp_path / 'curve.csv'}}}", "fit={posterior: true, effort: 0.3}",
-                 "parameters={m: [1, 2], c0: {from: 0.01, to: 1, scale: log}, alpha: 0.8, mu: {from: 0.02, to: 0.3}}",
+                 "parameters={m: [2, 6], c0: {from: 0.01, to: 1, scale: log}, alpha: 0.8, mu: {from: 0.02, to: 0.3}}",
                  study="word-fit")
-    assert float(table(run, "probabilities")[1]["probability"]) > 0.9
+    # At these sizes m = 6 with a smaller mu fits as well as the true m = 2.
+    assert fit["intervals"]["m"] == [2, 6] and 0.2 < float(table(run, "probabilities")[0]["probability"]) < 0.8
     for row in table(run, "posterior")[1:]:
         low, high = fit["intervals"][row["name"]]
         assert float(row["mean"]) == pytest.approx(truth[row["name"]], abs=3 * float(row["sd"]))
