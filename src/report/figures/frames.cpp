@@ -54,7 +54,7 @@ Series histogram_steps(const Numbers& values, std::size_t bins, bool log) {
   const Extent extent = extent_of(values);
   const double first = scale(extent.from),
                width = (scale(extent.to) - first) / static_cast<double>(bins);
-  if (!(width > 0 && width < infinity)) return {};
+  if (!std::isfinite(width) || width <= 0) return {};
   Numbers counts(bins);
   for (const double value : values) {
     if (std::isfinite(value))

@@ -108,7 +108,7 @@ Figure fitted_range(Figure figure) {
     }
   }
   const double span = fitted.to - fitted.from;
-  if (figure.x.log || !(span > 0 && span < least_share * (all.to - all.from))) return {};
+  if (figure.x.log || span <= 0 || span >= least_share * (all.to - all.from)) return {};
   figure.name += "-fitted";
   figure.title += ", over the fitted range";
   figure.x.from = fitted.from - room * span;

@@ -129,7 +129,7 @@ class SecondPass {
     std::shared_ptr<Table> kept;
     const Numbers losses = results::numbers_in(table, "loss");
     for (std::size_t row = 0; row < losses.size(); ++row) {
-      const double loss = std::isnan(losses[row]) ? infinity : losses[row];
+      const double loss = std::fmin(losses[row], infinity);
       const bool largest = design_.sizes.empty() || chunk.sizes[row] == design_.sizes.back();
       if (!largest && !one_point) continue;
       if (listed_.size() == most && loss >= listed_.rbegin()->first) continue;
