@@ -1,11 +1,13 @@
-"""cmake --install into a private prefix."""
+"""cmake --install into a private prefix, and the .deb. scripts/check-install tries pip and conda."""
 
 import os
+import shutil
 import subprocess
+import sys
 
 import pytest
 import yaml
-from support import ENV, NETFIT, netfit
+from support import ENV, NETFIT, ROOT, netfit
 
 pytestmark = pytest.mark.skipif(
     not (NETFIT.parent / "cmake_install.cmake").exists(), reason="netfit is not in a build folder"
@@ -27,6 +29,33 @@ def test_the_installed_program_runs_an_installed_study(prefix, tmp_path):
     assert found["sum_of_squares"] == pytest.approx(18.0282, abs=1e-4)
     assert "run.sbatch" in os.listdir(prefix / "share/netfit/slurm")
     assert "results.md" in os.listdir(prefix / "share/doc/netfit/docs")
+
+
+def use_from_python(prefix, packages):
+    script = ROOT / "tests" / "python" / "installed.py"
+    subprocess.run([sys.executable, script, prefix], env={**ENV, "PYTHONPATH": str(packages)}, check=True)
+
+
+def test_the_installed_python_package_works(prefix):
+    (packages,) = prefix.glob("lib/python*/*-packages")
+    use_from_python(prefix, packages)
+
+
+@pytest.mark.skipif("CONDA_PREFIX" in os.environ or not shutil.which("dpkg-shlibdeps"), reason="no Debian build")
+def test_the_deb_carries_the_python_package(tmp_path):
+    subprocess.run(["cpack", "--config", NETFIT.parent / "CPackConfig.cmake", "-B", tmp_path], check=True)
+    (deb,) = tmp_path.glob("*.deb")
+    subprocess.run(["dpkg-deb", "--extract", deb, tmp_path / "root"], check=True)
+    assert "python" not in subprocess.check_output(["dpkg-deb", "--field", deb, "Depends"], text=True)
+    assert os.listdir(tmp_path / "root/usr/lib") == ["python3"]
+    use_from_python(tmp_path / "root/usr", tmp_path / "root/usr/lib/python3/dist-packages")
+
+
+def test_the_recipe_has_this_version_and_the_libraries_of_the_environment():
+    recipe = yaml.safe_load((ROOT / "packaging/conda/recipe.yaml").read_text())
+    assert netfit("--version").stdout.startswith(f"netfit {recipe['package']['version']}+")
+    needed = yaml.safe_load((ROOT / "environment.yml").read_text().partition("# To test")[0])["dependencies"]
+    assert set(needed) - set(sum(recipe["requirements"].values(), [])) == {"c-compiler", "cxx-compiler"}
 
 
 def test_the_man_page_holds_every_command(prefix):

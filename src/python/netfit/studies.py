@@ -90,7 +90,7 @@ class TableFiles:
         if isinstance(value, Mapping):
             return {name: self.replace(item, str(name).rpartition(".")[2].lower())
                     for name, item in value.items()}
-        return value
+        return [self.replace(item, key) for item in value] if isinstance(value, (list, tuple)) else value
 
     def write(self, table: Any, name: str) -> str:
         if not is_table(table) or not re.fullmatch(r"[^/\0]{1,200}", name):
