@@ -63,6 +63,8 @@ def chain(parameters, seed, size):
     1 / parameters["a"]
     return {"edges": np.c_[:size - 1, 1:size]}
 
+import sys, time
+sys.excepthook = lambda *error: (time.sleep(0.5), sys.__excepthook__(*error))  # as on a busy machine
 netfit.serve(chain)
 """
 

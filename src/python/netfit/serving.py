@@ -23,15 +23,16 @@ def serve(function: Callable[..., object]) -> None:
     """
     call = caller(function)
     tasks, answers = take_standard_streams()
-    with tasks, answers:
-        for line in tasks:
-            answer = named(call(json.loads(line)))
-            print(json.dumps(answer, default=listed, separators=(",", ":")), file=answers, flush=True)
+    for line in tasks:
+        answer = named(call(json.loads(line)))
+        print(json.dumps(answer, default=listed, separators=(",", ":")), file=answers, flush=True)
 
 
 def take_standard_streams() -> tuple[TextIO, TextIO]:
     """By their descriptors, so that compiled code and child processes cannot reach them either."""
-    tasks, answers = open(os.dup(0), encoding="utf-8"), open(os.dup(1), "w", encoding="utf-8")
+    # Never closed: netfit kills a program whose output ends, and would cut its traceback short.
+    tasks = open(os.dup(0), encoding="utf-8", closefd=False)
+    answers = open(os.dup(1), "w", encoding="utf-8", closefd=False)
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
