@@ -9,7 +9,7 @@ import yaml
 from runs import STUDIES, checkpoint, contents, outcome, run_arguments, stored_keys
 from support import ROOT, netfit, rows
 
-NAMES = sorted(study.stem for study in STUDIES.glob("*.yaml"))
+NAMES = sorted(run.name for run in (STUDIES.parent / "runs").iterdir())
 MORE_POINTS = {"citation-sweep": "parameters.b=[5, 11, 20]", "word-sweep": "replicates=6"}
 
 
