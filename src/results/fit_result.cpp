@@ -91,6 +91,10 @@ struct FitWriter {
   }
   template <class Value>
   void put(const Named<Value>& named, Style style) {
+    put_map(named, style);
+  }
+  void put(const std::vector<TargetResult>& targets, Style style) { put_map(targets, style); }
+  void put_map(const auto& named, Style style) {
     out << (named.empty() ? YAML::Flow : YAML::Block) << YAML::BeginMap;
     for (const auto& [name, value] : named) {
       put(name, bare);
@@ -131,6 +135,12 @@ struct FitReader {
   static void get(const YAML::Node& node, Named<Value>& named) {
     for (const auto& entry : node) {
       get(entry.second, named.emplace_back(entry.first.Scalar(), Value{}).second);
+    }
+  }
+  static void get(const YAML::Node& node, std::vector<TargetResult>& targets) {
+    for (const auto& entry : node) {
+      targets.push_back({entry.first.Scalar(), {}});
+      get(entry.second, targets.back().fit);
     }
   }
   static void get(const YAML::Node& node, FitResult& fit) {

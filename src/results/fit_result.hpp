@@ -21,6 +21,8 @@ struct Correlation {
   double value = 0;
 };
 
+struct TargetResult;
+
 /// What a fit found, as docs/fitting.md describes it. A number that does not apply is NaN.
 struct FitResult {
   std::string study, model, status, verdict;
@@ -41,13 +43,18 @@ struct FitResult {
   std::string target, target_id, comparison_id;
   /// Where there are several, each one's own result. The rest then holds the totals, and the
   /// parameters that are the same for all.
-  std::vector<std::pair<std::string, FitResult>> targets;
+  std::vector<TargetResult> targets;
 
   bool converged() const { return status == "converged"; }
   /// The rms error as a fraction of the data, whatever the loss.
   double rms_error() const { return loss == "log" ? rms : rms_fractional_error; }
   /// What ranks fits to the same numbers: AIC where there is one, since it counts the parameters.
   double merit() const;
+};
+
+struct TargetResult {
+  std::string name;
+  FitResult fit;
 };
 
 std::string to_yaml(const FitResult& fit);

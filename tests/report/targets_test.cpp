@@ -45,7 +45,7 @@ MadeUpRun many_books(int count) {
   for (int i = 0; i < count; ++i) {
     const std::string name = fmt::format("book{}", i);
     add_book(run, i, name);
-    all.targets.emplace_back(name, results::FitResult{.status = "converged", .loss = "log"});
+    all.targets.push_back({name, {.status = "converged", .loss = "log"}});
     for (int j = 0; j < i; ++j) {
       const double difference = (i - j) / 200.0;
       add_row(

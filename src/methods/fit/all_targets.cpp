@@ -23,10 +23,10 @@ results::Named<Value> common_part(results::Named<Value> named, const study::Stud
 }
 
 void add_totals(const Outcomes& outcomes, FitResult& all) {
-  const FitResult& first = all.targets[0].second;
+  const FitResult& first = all.targets[0].fit;
   const auto total = [&](double FitResult::*figure) {
     double sum = 0;
-    for (const auto& target : all.targets) sum += target.second.*figure;
+    for (const auto& target : all.targets) sum += target.fit.*figure;
     return sum;
   };
   for (const auto figure :
@@ -76,7 +76,7 @@ void add_sharing(const Table& sharing, const study::Study& study, FitResult& all
         fmt::format("One value could serve them all for {}.", fmt::join(alike, ", ")));
 }
 
-FitResult combined(const Outcomes& outcomes, results::Named<FitResult> targets,
+FitResult combined(const Outcomes& outcomes, std::vector<results::TargetResult> targets,
                    const Table& sharing) {
   const study::Study& study = outcomes.study;
   const FitResult& first = targets[0].second;
@@ -92,10 +92,10 @@ FitResult combined(const Outcomes& outcomes, results::Named<FitResult> targets,
                 .target = study::targets_label(study),
                 .target_id = study::targets_id(study)};
   const auto troubled =
-      std::ranges::find_if(targets, [](const auto& target) { return !target.second.converged(); });
+      std::ranges::find_if(targets, [](const auto& target) { return !target.fit.converged(); });
   if (troubled != targets.end()) {
-    all.status = troubled->second.status;
-    all.verdict = fmt::format("For {}: {}", troubled->first, troubled->second.verdict);
+    all.status = troubled->fit.status;
+    all.verdict = fmt::format("For {}: {}", troubled->name, troubled->fit.verdict);
   }
   all.targets = std::move(targets);
   add_totals(outcomes, all);
@@ -128,15 +128,14 @@ Table with_target(Table table, const std::string& name, const study::Study& stud
 
 Results results_of(const Outcomes& outcomes) {
   const bool several = outcomes.targets.size() > 1;
-  results::Named<FitResult> fits;
+  std::vector<results::TargetResult> fits;
   results::Named<Table> tables;
   for (const Outcome& outcome : outcomes.targets) {
     const Objective& objective = outcomes.objectives[fits.size()];
     const std::string name = objective.target.name();
-    fits.emplace_back(
-        name, fit_result(objective, outcome, diagnose(objective, outcome, outcomes.failure)));
-    for (std::size_t i = 0;
-         auto& [kind, table] : tables_of(objective, outcome, fits.back().second)) {
+    fits.push_back(
+        {name, fit_result(objective, outcome, diagnose(objective, outcome, outcomes.failure))});
+    for (std::size_t i = 0; auto& [kind, table] : tables_of(objective, outcome, fits.back().fit)) {
       if (i == tables.size()) tables.emplace_back(kind, Table{});
       Table& whole = tables[i++].second;
       if (table.rows() == 0) continue;
@@ -150,7 +149,7 @@ Results results_of(const Outcomes& outcomes) {
   const Table sharing = sharing_table(outcomes);
   all.add("differences", differences_table(outcomes));
   all.add("sharing", sharing);
-  all.fit = several ? combined(outcomes, std::move(fits), sharing) : std::move(fits[0].second);
+  all.fit = several ? combined(outcomes, std::move(fits), sharing) : std::move(fits[0].fit);
   return all;
 }
 

@@ -18,7 +18,8 @@ constexpr std::size_t most_draws = 400;
 /// large sizes, where the pieces of a text overlap.
 constexpr double microseconds_at_size = 20'000;
 
-std::vector<Numbers> draws_for(const results::Records& records, const models::Model& model, const std::string& target) {
+std::vector<Numbers> draws_for(const results::Records& records, const models::Model& model,
+                               const std::string& target) {
   std::vector<Numbers> draws;
   for (const results::Record& record : records) {
     const std::string& of = record.text("target");
@@ -153,7 +154,8 @@ Table predict(const study::Study& study, const results::Run& run, const PredictR
   Table table;
   for (const problem::Target& target : study.targets) {
     const auto draws = draws_for(all_draws, *study.model, target.name());
-    const results::FitResult* own = find_named(run.fit->targets, target.name());
+    const auto own =
+        std::ranges::find(run.fit->targets, target.name(), &results::TargetResult::name);
     if (draws.empty()) {
       throw InputError(
           run.fit->converged()
@@ -163,7 +165,7 @@ Table predict(const study::Study& study, const results::Run& run, const PredictR
     }
     Forecast forecast(study, target, request);
     const std::string problem =
-        forecast.simulate(evaluator, draws, own != nullptr ? *own : *run.fit);
+        forecast.simulate(evaluator, draws, own != run.fit->targets.end() ? own->fit : *run.fit);
     if (!problem.empty())
       notes.push_back(
           fmt::format("{}: the band leaves out draws with no result: {}", target.name(), problem));
