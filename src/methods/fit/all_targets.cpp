@@ -79,7 +79,7 @@ void add_sharing(const Table& sharing, const study::Study& study, FitResult& all
 FitResult combined(const Outcomes& outcomes, std::vector<results::TargetResult> targets,
                    const Table& sharing) {
   const study::Study& study = outcomes.study;
-  const FitResult& first = targets[0].second;
+  const FitResult& first = targets[0].fit;
   FitResult all{.study = first.study,
                 .model = first.model,
                 .status = first.status,
