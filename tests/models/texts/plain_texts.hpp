@@ -16,7 +16,8 @@ struct PlainUrn {
   graph::Node draw(double discount, double strength, Random& random, const Open& open) {
     double rest = random.uniform() * std::accumulate(counts.begin(), counts.end(), strength);
     for (std::size_t group = 0; group < counts.size(); ++group) {
-      if ((rest -= counts[group] - discount) >= 0) continue;
+      rest -= counts[group] - discount;
+      if (rest >= 0) continue;
       ++counts[group];
       return words[group];
     }
