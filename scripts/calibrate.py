@@ -133,7 +133,7 @@ def main() -> None:
         bench.report("poisson", shipped("hep-th.yaml"), truths, tables)
         bench.report("log", shipped("hep-th.yaml", loss="log"), truths, tables)
         bench.report("sum-rule", shipped("hep-th.yaml", sum_rule=True), truths, tables)
-    if truths := [{"m": 2, **bench.draw_truth(CURVE_TRUTHS)} for _ in range(args.curves)]:
+    if truths := [{"m": 2.0, **bench.draw_truth(CURVE_TRUTHS)} for _ in range(args.curves)]:
         tables = [bench.curve(truth, sizes) for truth in truths]
         bench.report("curve", shipped("ulysses.yaml", effort=args.effort), truths, tables)
     if truths := [bench.draw_truth(TEXT_TRUTHS) for _ in range(args.texts)]:

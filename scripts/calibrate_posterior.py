@@ -10,13 +10,14 @@ tenth with their chi-square, which has 9 degrees of freedom. Running it again re
 import argparse
 import io
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from calibrate import CITATION_TRUTHS, ROOT, TEXT_RANGES, TEXT_TRUTHS, Bench, Study, Truth
 
 
 def ranks_of(truth: Truth, samples: str, ranges: Study) -> list[float]:
-    table = np.genfromtxt(io.StringIO(samples), delimiter=",", names=True)
+    table: Any = np.genfromtxt(io.StringIO(samples), delimiter=",", names=True)
     points = np.array([np.append(table[name], value) for name, value in truth.items()])
     logarithmic = [ranges[name].get("scale") == "log" for name in truth]
     points[logarithmic] = np.log(points[logarithmic])

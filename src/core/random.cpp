@@ -34,8 +34,12 @@ double Random::poisson(double mean) {
   double up = std::exp(mode * std::log(mean) - mean - lgamma_r(mode + 1, &sign)), down = up;
   double rest = uniform() - up;
   for (double step = 1; rest >= 0 && up > 0; ++step) {
-    if ((rest -= up *= mean / (mode + step)) < 0) return mode + step;
-    if ((rest -= down *= std::fdim(mode + 1, step) / mean) < 0) return mode - step;
+    up *= mean / (mode + step);
+    rest -= up;
+    if (rest < 0) return mode + step;
+    down *= std::fdim(mode + 1, step) / mean;
+    rest -= down;
+    if (rest < 0) return mode - step;
   }
   return mode;
 }

@@ -11,8 +11,8 @@ Blocks blocks_of(const data::Figures& figures, const TargetSettings& settings,
   for (const auto& [name, value] : {std::pair("observed_live_fraction", live),
                                     std::pair("observed_mean_live", figures.observed_mean_live),
                                     std::pair("observed_mean_dead", figures.observed_mean_dead)}) {
-    const auto& output = needed_output(model, name, "describes citations");
-    all.data.push_back({.observed = value, .fitted = true, .terms = {{&output}}});
+    const auto* output = &needed_output(model, name, "describes citations");
+    all.data.push_back({.observed = value, .fitted = true, .terms = {{output}}});
     all.end_block(name, {all.papers > 0 ? Noise::Kind::sampling : Noise::Kind::rounding});
   }
   if (settings.from || settings.to) throw InputError("three figures take no range; leave it out");
