@@ -93,8 +93,11 @@ def test_the_site_chooses_how_mpi_sends_messages(tmp_path, monkeypatch):
     (tmp_path / ".openmpi" / "mca-params.conf").write_text("pml = none-such\n")
     monkeypatch.delitem(ENV, "OMPI_MCA_pml")
     arguments = ("run", write_study(tmp_path, SHORT_TASKS), "--set", "replicates=1")
-    done = netfit(*arguments, ranks=2, status=None, cwd=tmp_path, env={"HOME": str(tmp_path)})
-    assert done.returncode != 0 and "none-such" in done.stderr
+    # Open MPI may lose its own message, so the same run with a real layer shows the cause.
+    at_home = {"ranks": 2, "cwd": tmp_path, "env": {"HOME": str(tmp_path)}}
+    assert netfit(*arguments, status=None, **at_home).returncode != 0
+    (tmp_path / ".openmpi" / "mca-params.conf").write_text("pml = ob1\n")
+    assert netfit(*arguments, **at_home).returncode == 0
 
 
 @pytest.mark.parametrize("ranks", [None, 2])
