@@ -81,7 +81,8 @@ void find_ends(evaluate::Evaluator& evaluator, Solution& solution, std::size_t i
                       (origin.loss > least ? (origin.loss - least) / origin.scale : 0);
   if (!(left > 0)) return;
   auto& ends = spread.ends[i].emplace(std::array{origin, origin});
-  if (!(variance > 0 && origin.scale > 0)) return;
+  const bool uncertain = variance > 0 && origin.scale > 0;
+  if (!uncertain) return;
   for (const int side : {0, 1}) {
     const Vector step = (2 * side - 1) * std::sqrt(left / variance) * spread.covariance.col(i);
     ends[side] =

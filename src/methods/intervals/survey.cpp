@@ -99,6 +99,7 @@ double width_error(evaluate::Evaluator& evaluator, const Solution& solution) {
   Vector variances = Vector::Zero(solution.best().start.position.size());
   for (std::size_t which = 0; which < Emulator::perturbations; ++which) {
     std::vector<Candidate> perturbed;
+    perturbed.reserve(solution.candidates.size());
     for (const Candidate& candidate : solution.candidates)
       perturbed.push_back(candidate.perturbed(which));
     for (Index i = 0; i < variances.size(); ++i) {

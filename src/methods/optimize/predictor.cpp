@@ -73,7 +73,8 @@ std::vector<Evaluation> Predictor::evaluate(const std::vector<Trial>& trials) co
     Evaluation& evaluation = evaluations.emplace_back(Evaluation{values});
     evaluation.detailed = sampling.detailed;
     if (const auto derived = objective.space.derived()) {
-      if (std::isnan(evaluation.values[*derived] = solve_sum_rule(*this, *derived, values))) {
+      evaluation.values[*derived] = solve_sum_rule(*this, *derived, values);
+      if (std::isnan(evaluation.values[*derived])) {
         evaluation.problem =
             "no " + objective.model.parameters[*derived].name + " in its range meets the sum rule";
         continue;
