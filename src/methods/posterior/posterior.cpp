@@ -133,6 +133,7 @@ class PosteriorStage {
 
   std::vector<Numbers> run_all(const std::vector<Stretch>& stretches) {
     std::vector<TargetDensity> densities;
+    densities.reserve(settings_.size());
     for (const TargetSetting& setting : settings_) densities.push_back(setting.density);
     std::vector<Numbers> numbers(stretches.size());
     if (study_.model->random) {
@@ -223,6 +224,7 @@ evaluate::Routine stretch_routine(const Outcomes& outcomes) {
   const auto run = [&outcomes](evaluate::Evaluator& evaluator, Row arguments, Numbers& draws) {
     const SampledSpace space(outcomes.study);
     std::vector<TargetDensity> densities;
+    densities.reserve(settings_.size());
     for (const Objective& objective : outcomes.objectives) {
       densities.emplace_back(objective, space, densities.size()).unpack(arguments);
     }

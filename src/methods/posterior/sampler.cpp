@@ -49,6 +49,7 @@ class ChainSet {
         places[target].push_back(state[target]);
     });
     std::vector<Mixture> proposals;
+    proposals.reserve(sampler_.optima.size());
     for (const auto& optima : sampler_.optima)
       proposals.push_back(proposal(places[proposals.size()], optima));
     for (Stretch& stretch : stretches_)

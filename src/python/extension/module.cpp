@@ -130,10 +130,9 @@ void raise_as(const char* name, const std::exception& error) {
                   decoded(error.what()).ptr());
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
 void translate_error(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const InputError& error) {
     raise_as("InputError", error);
   } catch (const models::Undefined& error) {
