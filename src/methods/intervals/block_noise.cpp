@@ -57,6 +57,7 @@ class NoiseBuilder {
     switch (block.noise.kind) {
       case NoiseKind::counts:
         noise_.own[row_] = target_.slope(index, predicted) * std::sqrt(predicted);
+        add_bias(index, predicted);
         return say("Intervals take in the counting noise of each bin.");
       case NoiseKind::sampling:
         noise_.own[row_] = std::sqrt(variances_per_paper()[row_] / target_.papers);
@@ -83,6 +84,22 @@ class NoiseBuilder {
         noise_.own[row_] = error_from_misfit();
         return;
     }
+  }
+
+  /// A ratio to a small count is biased, and in all bins at once, so that bias is one more error.
+  void add_bias(std::size_t index, double expected) {
+    constexpr double unbiased_from = 400;
+    const bool ratio =
+        target_.loss == problem::Loss::log || target_.loss == problem::Loss::relative;
+    if (!ratio || expected > unbiased_from) return;
+    double chance = 1, chances = 0, sum = 0;
+    // Empty bins are not fitted.
+    for (int count = 1; count < expected + 8 * std::sqrt(expected) + 8; ++count) {
+      chance *= expected / count;
+      chances += chance;
+      sum += chance * target_.residual(index, expected / count * target_.data[index].observed);
+    }
+    set_common(Vector::Constant(1, sum / chances), bias_column_);
   }
 
   /// Rounding to the last digit given spreads a figure evenly over one unit of that digit.
@@ -254,7 +271,7 @@ class NoiseBuilder {
   const std::int64_t measurements_;
   ResidualNoise noise_;
   Index row_ = 0;
-  std::optional<Index> pieces_column_, likeness_column_;
+  std::optional<Index> pieces_column_, likeness_column_, bias_column_;
   Matrix networks_;  ///< [network][datum]
 };
 

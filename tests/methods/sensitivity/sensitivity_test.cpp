@@ -85,8 +85,10 @@ TEST_CASE("intervals hold the true index, also where lists alone repeat the same
 
 TEST_CASE("points without a value are named, and too many leave no indices") {
   const auto lacking_above = [](double edge) {
-    return indices_of(
-        unit_cube, [&](Row values) { return Response{values[0] > edge ? infinity : values[1]}; });
+    return indices_of(unit_cube, [&](Row values) {
+      if (values[0] > edge) return Response{infinity};
+      return Response{values[1]};
+    });
   };
   const Table few = lacking_above(1.99), many = lacking_above(1.75);
   CHECK(numbers_in(few, "total")[1] == Approx(1));
