@@ -224,7 +224,6 @@ evaluate::Routine stretch_routine(const Outcomes& outcomes) {
   const auto run = [&outcomes](evaluate::Evaluator& evaluator, Row arguments, Numbers& draws) {
     const SampledSpace space(outcomes.study);
     std::vector<TargetDensity> densities;
-    densities.reserve(settings_.size());
     for (const Objective& objective : outcomes.objectives) {
       densities.emplace_back(objective, space, densities.size()).unpack(arguments);
     }
