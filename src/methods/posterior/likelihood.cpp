@@ -67,7 +67,7 @@ problem::Target sampled_target(const Objective& objective) {
 }
 
 bool has_exact_likelihood(const Objective& objective, const ResidualNoise& noise) {
-  return !objective.model.random && noise.common.cols() == 0;
+  return has_exact_counts(objective) || (!objective.model.random && noise.common.cols() == 0);
 }
 
 Likelihood exact_likelihood(const Objective& objective, const ResidualNoise& noise) {
