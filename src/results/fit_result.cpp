@@ -58,15 +58,7 @@ struct FitWriter {
   static bool absent(double number) { return std::isnan(number); }
   static bool absent(const auto& value) { return value.empty(); }
 
-  void put(double number, Style /*style*/ = plain) {
-    std::string text = format_number(number);
-    if (!std::isfinite(number)) text.insert(text.size() - 3, ".");
-    // YAML 1.1 readers, such as PyYAML, take 1e-05 for text.
-    if (text.find('.') == std::string::npos && text.find('e') != std::string::npos) {
-      text.insert(text.find('e'), ".0");
-    }
-    out << text;
-  }
+  void put(double number, Style /*style*/ = plain) { out << yaml_number(number); }
   void put(const std::string& text, Style style) {
     // YAML 1.1 takes names such as `no` and `on` for truth values.
     bool truth = false;
