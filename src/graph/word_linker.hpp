@@ -38,6 +38,8 @@ class WordLinker {
  private:
   static constexpr Node unseen = ~Node{0};
 
+  Node node_of(Node word);
+
   Passage passage_;
   std::size_t read_ = 0;
   Node previous_ = 0;

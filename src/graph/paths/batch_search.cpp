@@ -16,6 +16,7 @@
 #include "graph/paths/batch_search.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "graph/paths/kernels.hpp"
 #include "graph/paths/layout.hpp"
@@ -82,16 +83,24 @@ class Batch {
 
   bool any_target_open(Node level) const { return !is_surely_full(deepest_target_, level); }
 
+  void clear_rows(Row* rows, Node count) const {
+    if (layout_->size_of(own_) == block_size) {
+      std::memset(rows, 0, count * sizeof(Row));
+    } else {
+      std::fill_n(rows, count, Row(empty_));
+    }
+  }
+
   void take_first_level() {
     const Adjacency& lists = layout_->lists();
     Row* const rows = buffer_.reserve(2 * std::size_t{lists.nodes()});
     level_ = {.lists = &lists, .before = rows, .after = rows + lists.nodes()};
-    const Row empty = empty_;
-    std::fill_n(rows, known_ * block_size, empty);
+    clear_rows(rows, known_ * block_size);
     for (Node block = known_; block < layout_->blocks(); ++block) {
-      for (const Run* run : open_[block]) {
-        if (is_read(*run)) std::fill_n(rows + run->first, run->count, empty);
-      }
+      // The runs that are read come first.
+      Node count = 0;
+      for (const Run* run : open_[block]) count += is_read(*run) ? run->count : 0;
+      clear_rows(rows + block * block_size, count);
     }
     for (Node bit = 0; bit < layout_->size_of(own_); ++bit) {
       const Node source = own_ * block_size + bit;
@@ -104,7 +113,7 @@ class Batch {
   bool start_wave() {
     if (layout_->hub_blocks() > 0) return false;
     wave_.start(*layout_, own_);
-    if (wave_.is_thin()) std::fill_n(level_.after, layout_->lists().nodes(), Row(empty_));
+    if (wave_.is_thin()) clear_rows(level_.after, layout_->lists().nodes());
     return true;
   }
 

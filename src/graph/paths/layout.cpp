@@ -42,19 +42,24 @@ void Layout::find_pieces(const Adjacency& network, const Visit& visit) {
   piece_of_.assign(network.nodes(), no_piece);
   std::fill_n(piece_of_.begin(), hubs_, among_hubs);
   pieces_.clear();
-  const auto join = [&](Node node) {
-    if (piece_of_[node] != no_piece) return;
-    piece_of_[node] = static_cast<Node>(pieces_.size());
-    stack_.push_back(node);
-  };
+  if (hubs_ == 0) {
+    std::ranges::fill(piece_of_, 0);
+    pieces_.push_back({.size = network.nodes()});
+    return;
+  }
+  make_room(queue_, std::size_t{network.nodes()} + 1);
+  Node* const piece_of = piece_of_.data();
   for (const Node seed : std::views::reverse(visit.order)) {
-    Node size = 0;
-    for (join(seed); !stack_.empty(); ++size) {
-      const Node node = stack_.back();
-      stack_.pop_back();
-      for (const Node neighbour : network[node]) join(neighbour);
+    if (piece_of[seed] != no_piece) continue;
+    const auto piece = static_cast<Node>(pieces_.size());
+    Node* end = queue_.data();
+    piece_of[*end++ = seed] = piece;
+    for (const Node* next = queue_.data(); next != end; ++next) {
+      for (const Node neighbour : network[*next]) {
+        if (piece_of[neighbour] == no_piece) piece_of[*end++ = neighbour] = piece;
+      }
     }
-    if (size > 0) pieces_.push_back({.size = size});
+    pieces_.push_back({.size = static_cast<Node>(end - queue_.data())});
   }
 }
 

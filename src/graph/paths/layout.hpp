@@ -65,7 +65,7 @@ class Layout {
   // These hold old numbers.
   std::vector<Node> order_;
   std::vector<Node> by_depth_;
-  std::vector<Node> stack_;
+  std::vector<Node> queue_;
   // These are indexed by old numbers.
   std::vector<Node> piece_of_;
   std::vector<Node> numbers_;

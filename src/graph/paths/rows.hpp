@@ -41,7 +41,7 @@ inline constexpr Row full_row = bits_from(0);
 
 /// Consecutive nodes of a block that are alike, so that one tight loop serves them all.
 struct Run {
-  static constexpr Node long_list = 7;
+  static constexpr Node long_list = 13;
 
   Node first = 0;
   Node count = 0;

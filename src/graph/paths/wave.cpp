@@ -9,8 +9,8 @@ void Wave::start(const Layout& layout, Node own_block) {
   is_reached_.assign(layout.lists().nodes(), false);
   widened_ = 0;
   reached_ends_ = 0;
-  for (Node bit = 0; bit < layout.size_of(own_); ++bit) reach(own_ * block_size + bit);
-  widen();
+  for (Node bit = 0; bit < layout.size_of(own_) && is_thin(); ++bit) reach(own_ * block_size + bit);
+  for (const std::size_t end = reached_.size(); widened_ < end && is_thin();) widen_once();
 }
 
 bool Wave::is_thin() const {
@@ -20,7 +20,7 @@ bool Wave::is_thin() const {
 
 std::uint64_t Wave::push(const Level& level) {
   kernels().push(level, reached_);
-  widen();
+  for (const std::size_t end = reached_.size(); widened_ < end;) widen_once();
   const std::uint64_t sources = layout_->size_of(own_);
   const std::uint64_t later_nodes = layout_->lists().nodes() - own_ * block_size - sources;
   std::uint64_t missing = sources * (sources + 2 * later_nodes);
@@ -40,10 +40,8 @@ void Wave::reach(Node node) {
   reached_ends_ += layout_->lists().degree(node);
 }
 
-void Wave::widen() {
-  for (const std::size_t end = reached_.size(); widened_ < end; ++widened_) {
-    for (const Node offset : layout_->lists()[reached_[widened_]]) reach(offset / row_words);
-  }
+void Wave::widen_once() {
+  for (const Node offset : layout_->lists()[reached_[widened_++]]) reach(offset / row_words);
 }
 
 }  // namespace netfit::graph

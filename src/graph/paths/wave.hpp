@@ -20,7 +20,7 @@ class Wave {
 
  private:
   void reach(Node node);
-  void widen();
+  void widen_once();
 
   const Layout* layout_ = nullptr;
   Node own_ = 0;

@@ -8,8 +8,11 @@ void CoreWords::start(CoreShape shape) {
   hub_share_ = shape.share * (1 - std::pow(1 + CoreShape::hubs / shape.shift, -CoreShape::tail));
   // Together these keep the hubs' share of the draws.
   const double total = 1 - hub_share_ + hub_share_ * shape.hub_pairs;
-  hub_after_hub_ = hub_share_ * shape.hub_pairs / total;
-  hub_after_other_ = std::min(1.0, hub_share_ / total);
+  const auto of = [&](double chance) {
+    return HubChance{chance, hub_share_ / chance, (1 - hub_share_) / (1 - chance)};
+  };
+  hub_chances_ = {of(std::min(1.0, hub_share_ / total)), of(hub_share_ * shape.hub_pairs / total)};
+  over_share_ = 1 / shape.share;
   slots_.assign(least_slots, {});
   words_ = 0;
   is_hub_.clear();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <optional>
@@ -33,7 +34,7 @@ class CoreWords {
   /// lacks gets the number `new_word`.
   std::optional<graph::Node> draw(std::span<const graph::Node> text, graph::Node new_word,
                                   Chances& chances) {
-    const double burst = chances.next() / CoreShape::burst_chance;
+    const double burst = chances.next() * (1 / CoreShape::burst_chance);
     if (burst < 1) {
       const double back = 2 + CoreShape::burst_reach * (1 / (burst * burst * burst) - 1);
       if (back < static_cast<double>(std::ssize(text) + 1)) {
@@ -42,13 +43,17 @@ class CoreWords {
     }
     const double place = place_after(text, chances.next());
     if (place >= shape_.share) return std::nullopt;
-    // The power -1 / tail, without pow().
-    const double above = (shape_.share - place) / shape_.share;
-    return word_of_rank(std::floor(shape_.shift * (1 / (above * above * std::sqrt(above)) - 1)) + 1,
-                        new_word);
+    // The power -1 / tail, without pow(). The root and the quotient can run side by side.
+    const double above = (shape_.share - place) * over_share_;
+    const double power = std::sqrt(above) * (1 / (above * above * above));
+    return word_of_rank(std::floor(shape_.shift * (power - 1)) + 1, new_word);
   }
 
  private:
+  /// The chance of a hub, and the factors that take the chances on each side of it to places.
+  struct HubChance {
+    double chance = 0, stretch_below = 0, stretch_above = 0;
+  };
   struct Slot {
     double rank = 0;  ///< 0 if vacant
     graph::Node word = 0;
@@ -58,9 +63,9 @@ class CoreWords {
   double place_after(std::span<const graph::Node> text, double chance) const {
     if (text.empty()) return chance;
     const bool after_hub = text.back() < is_hub_.size() && is_hub_[text.back()] != 0;
-    const double hub = after_hub ? hub_after_hub_ : hub_after_other_;
-    if (chance < hub) return chance / hub * hub_share_;
-    return hub_share_ + (chance - hub) / (1 - hub) * (1 - hub_share_);
+    const HubChance& hub = hub_chances_[after_hub ? 1 : 0];
+    if (chance < hub.chance) return chance * hub.stretch_below;
+    return hub_share_ + (chance - hub.chance) * hub.stretch_above;
   }
   Slot& slot_of(double rank) {
     const std::size_t mask = slots_.size() - 1;
@@ -78,7 +83,8 @@ class CoreWords {
   void add_word(Slot added);
 
   CoreShape shape_;
-  double hub_share_ = 0, hub_after_hub_ = 0, hub_after_other_ = 0;
+  double hub_share_ = 0, over_share_ = 0;
+  std::array<HubChance, 2> hub_chances_;  ///< after another word, and after a hub
   std::vector<Slot> slots_, old_slots_;
   std::size_t words_ = 0;
   std::vector<char> is_hub_;  ///< [word], up to the latest hub
