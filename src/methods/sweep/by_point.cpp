@@ -45,7 +45,7 @@ class SweepByPoint : public Sweep {
  private:
   Visit visit(std::uint64_t slot, Numbers& task, double& cost) override {
     points_.at(slot, values_);
-    if (store_had_results_ && store_->find(task_, result_)) return {};
+    if (looks_up_ && store_->find(task_, result_)) return {};
     task = task_;
     cost = 1;
     return {.has_task = true};

@@ -31,7 +31,7 @@ Sweep::Sweep(const study::Study& study, std::uint64_t slots_per_point)
 
 void Sweep::start(store::Store& store) {
   store_ = &store;
-  store_had_results_ = store.size() > 0;
+  looks_up_ = store.size() > 0 || !study_.model->quick;
   if (store.progress().total == slots_) done_before_ = store.progress().done;
 }
 
@@ -39,7 +39,7 @@ bool Sweep::next(Numbers& task, double& cost) {
   for (int visits = 0; visits < most_visits_per_take && cursor_ < slots_; ++visits) {
     const Visit outcome = visit(cursor_, task, cost);
     cursor_ += outcome.slots;
-    if (outcome.has_task) {
+    if (outcome.has_task && (study_.model->quick || tasks_in_hand_.insert(task).second)) {
       ++tasks_out_;
       done_before_ = 0;
       return true;
@@ -50,11 +50,16 @@ bool Sweep::next(Numbers& task, double& cost) {
 
 void Sweep::finished(Row task, Row result) {
   keep(task, result);
+  settle(task);
+}
+
+void Sweep::settle(Row task) {
   --tasks_out_;
+  if (!tasks_in_hand_.empty()) tasks_in_hand_.erase(Numbers(task.begin(), task.end()));
 }
 
 std::string Sweep::failed(Row task, const std::string& message) {
-  --tasks_out_;
+  settle(task);
   ++failed_tasks_;
   if (failures_.size() >= most_failures_kept) return "";
   const Row values = task.first(study_.axes.size());

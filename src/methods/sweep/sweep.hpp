@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "methods/columns.hpp"
 #include "methods/method.hpp"
@@ -46,13 +47,17 @@ class Sweep : public Method, public evaluate::TaskStream {
   const models::Probe probe_;
   const models::Outputs numbers_;  ///< the probe's leading outputs, which the summary shows
   store::Store* store_ = nullptr;
-  /// If not, looking a task up is wasted.
-  bool store_had_results_ = false;
+  /// In an empty store, a quick model is sooner computed than looked up.
+  bool looks_up_ = false;
 
  private:
+  void settle(Row task);
+
   const std::uint64_t slots_;
   std::uint64_t cursor_ = 0, tasks_out_ = 0, failed_tasks_ = 0, done_before_ = 0;
   std::map<Numbers, std::string> failures_;
+  /// A design can hold a point twice, as a sensitivity design does with listed values.
+  std::set<Numbers> tasks_in_hand_;
 };
 
 std::unique_ptr<Method> make_sweep(const study::Study& study);
