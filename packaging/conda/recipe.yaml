@@ -7,7 +7,8 @@ source:
   path: ../..
 
 build:
-  script: python -m pip install . --no-build-isolation --no-deps -v
+  # The compilers' activation asks for make, which would run on one core.
+  script: CMAKE_GENERATOR=Ninja python -m pip install . --no-build-isolation --no-deps -v
 
 requirements:
   build:
@@ -38,6 +39,10 @@ requirements:
     - xxhash
     - yaml-cpp
     - zlib
+    # Not needed to build, but the newest Python often has none of these yet.
+    - numpy
+    - pandas
+    - pyyaml
   run:
     - gnuplot
     - graphviz
