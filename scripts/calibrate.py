@@ -17,6 +17,7 @@ import numpy as np
 import yaml
 
 ROOT = Path(__file__).resolve().parents[1]
+HEADER = "case,parameter,fits,converged,held,median_width_over_truth"
 PAPERS = 27770
 PIECES = 25
 LARGEST_K = 200_000
@@ -127,7 +128,7 @@ def main() -> None:
     bench = Bench(args.netfit, args.out, np.random.RandomState(args.seed), args.fix.split(","))
     sizes = f"10:{args.largest_size}:5"
 
-    print("case,parameter,fits,converged,held,median_width_over_truth")
+    print(HEADER)
     if truths := [bench.draw_truth(CITATION_TRUTHS) for _ in range(args.histograms)]:
         tables = [bench.histogram(truth) for truth in truths]
         bench.report("poisson", shipped("hep-th.yaml"), truths, tables)

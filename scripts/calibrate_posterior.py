@@ -4,7 +4,8 @@
 If a posterior is right, the ranks are uniform. The rank `region` is that of the truth's distance
 from the centre, as the draws' covariance measures it. Needs NumPy and PyYAML. Prints CSV: the
 posteriors that converged, those whose 95% interval or region holds the truth, and the ranks in each
-tenth with their chi-square, which has 9 degrees of freedom. Running it again resumes.
+tenth with their chi-square, which has 9 degrees of freedom. For texts, the table of
+calibrate.py follows, from the same fits. Running it again resumes.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from calibrate import CITATION_TRUTHS, ROOT, TEXT_RANGES, TEXT_TRUTHS, Bench, Study, Truth
+from calibrate import CITATION_TRUTHS, HEADER, ROOT, TEXT_RANGES, TEXT_TRUTHS, Bench, Study, Truth
 
 
 def ranks_of(truth: Truth, samples: str, ranges: Study) -> list[float]:
@@ -28,6 +29,7 @@ def ranks_of(truth: Truth, samples: str, ranges: Study) -> list[float]:
 
 def report(bench: Bench, case: str, study: Study, truths: list[Truth], tables: list[str]) -> None:
     fits = bench.fit_all(case, study, truths, tables)
+    truths = [{name: value for name, value in truth.items() if name not in bench.fixed} for truth in truths]
     ranks = np.array([
         ranks_of(truth, bench.netfit("export", bench.out / case / f"fit-{i}", "samples"), study["parameters"])
         for i, truth in enumerate(truths) if fits[i]["status"] == "converged"])
@@ -46,10 +48,11 @@ def main() -> None:
     parser.add_argument("--texts", type=int, default=0, help="of pitman-yor, in 25 pieces")
     parser.add_argument("--largest-size", type=int, default=1000)
     parser.add_argument("--effort", type=float, default=1, help="fit.effort for texts")
+    parser.add_argument("--fix", default="", help="the parameters of texts that the fits are told")
     parser.add_argument("--seed", type=int, default=2024)
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
-    bench = Bench(args.netfit, args.out, np.random.RandomState(args.seed), [])
+    bench = Bench(args.netfit, args.out, np.random.RandomState(args.seed), args.fix.split(","))
     fit = {"starts": 1, "posterior": {"draws": 6400}}
 
     print("case,parameter,fits,converged,held,tenths,chi_square")
@@ -65,6 +68,8 @@ def main() -> None:
         study = {"model": "pitman-yor", "parameters": TEXT_RANGES, "fit": {"posterior": True, "effort": args.effort},
                  "target": {"observables": ["aspl", "edges", "clustering"]}}
         report(bench, "text", study, truths, tables)
+        print(f"\n{HEADER}")
+        bench.report("text", study, truths, tables)
 
 
 if __name__ == "__main__":

@@ -123,6 +123,11 @@ Meanings as_curve(const Header& header) {
 }
 
 bool is_target_header(const Header& header) {
+  // Every row of a sample is asked about, and most are plainly numbers.
+  const auto is_numeric = [](const std::string& cell) {
+    return cell.find_first_not_of("0123456789.,;+-eE \t") == std::string::npos;
+  };
+  if (std::ranges::all_of(header, is_numeric)) return false;
   return !as_curve(header).empty() || !as_histogram(header).empty();
 }
 

@@ -131,7 +131,7 @@ double simulated_microseconds(const Objective& objective, const Numbers& values,
       objective.model.writes_text ||
       objective.target.blocks[0].noise.kind != problem::Noise::Kind::pieces;
   const double networks = simulates_noise
-                              ? 160 * objective.settings.effort *
+                              ? static_cast<double>(simulated_measurements(objective)) *
                                     std::sqrt(std::max<double>(
                                         objective.model.writes_text
                                             ? static_cast<double>(objective.target.measured.pieces)

@@ -1,15 +1,14 @@
 // From the noise of each block of a target to that of the residuals.
 #include <fmt/core.h>
 
+#include <numbers>
+
 #include "methods/intervals/noise.hpp"
 
 namespace netfit::methods {
 namespace {
 
 using NoiseKind = problem::Noise::Kind;
-
-/// Simulated measurements, from which a variance is known to a ninth.
-constexpr double usual_measurements = 160, least_measurements = 16;
 
 /// Skewed pieces that lack their rare outliers look both lower and steadier than they are, so
 /// Student's interval misses too often. The second term of its Edgeworth expansion says by how much
@@ -25,13 +24,14 @@ double skewed_freedom(const Eigen::ArrayXd& offsets, double freedom) {
 
 class NoiseBuilder {
  public:
-  NoiseBuilder(const Predictor& predictor, const Evaluation& best)
+  NoiseBuilder(const Predictor& predictor, const Evaluation& best,
+               const std::vector<Numbers>& points)
       : predictor_(predictor),
         objective_(predictor.objective),
         target_(objective_.target),
         best_(best),
-        measurements_(std::llround(
-            std::max(least_measurements, usual_measurements * objective_.settings.effort))) {}
+        points_(points),
+        measurements_(simulated_measurements(objective_)) {}
 
   ResidualNoise build() {
     const Index rows = std::ssize(target_.fitted);
@@ -128,6 +128,7 @@ class NoiseBuilder {
   void add_simulated(std::size_t index) {
     set_common(target_.slope(index, best_.predicted[index]) * likeness(index), likeness_column_);
     noise_.freedom[row_] = static_cast<double>(measurements_ - 1);
+    noise_.simulated = true;
   }
 
   /// The mean of a sum rule comes from the same papers as the data, so their noise goes together.
@@ -210,20 +211,41 @@ class NoiseBuilder {
     models::Probe probe = objective_.probe;
     if (in_pieces())
       probe.measuring = {probe.measuring.sources, target_.measured.pieces, target_.measured.words};
-    const auto ensemble =
-        predictor_.evaluator.evaluate({best_.values,
-                                       &probe,
-                                       {Purpose::scatter, 1},
-                                       Counts(objective_.probe.places(), measurements_)});
-    networks_.setZero(measurements_, std::ssize(target_.data));
-    Numbers predicted;
-    for (Index i = 0; i < static_cast<Index>(ensemble.replicates.size()); ++i) {
-      objective_.prediction.predict(ensemble.replicates[i], predicted);
-      const Eigen::ArrayXd offsets = vector_of(predicted) - vector_of(best_.predicted);
-      networks_.row(i) = offsets.isFinite().select(offsets, 0);
+    // One point gets all the measurements. Many get two each, of which the difference counts.
+    const std::int64_t each = points_.empty() ? measurements_ : 2;
+    std::vector<evaluate::Query> queries;
+    for (std::int64_t i = 0; i < std::max<std::int64_t>(std::ssize(points_), 1); ++i) {
+      queries.push_back({points_.empty() ? best_.values : points_[i],
+                         &probe,
+                         {Purpose::scatter, 1},
+                         Counts(probe.places(), each * (i + 1)),
+                         each * i});
     }
-    networks_ = (networks_.rowwise() - networks_.colwise().mean()).eval() /
-                std::sqrt(static_cast<double>(measurements_ - 1));
+    std::vector<Vector> rows;
+    for (const evaluate::Ensemble& ensemble : predictor_.evaluator.evaluate(queries)) {
+      if (!ensemble.problem.empty()) continue;
+      const Matrix offsets = offsets_in(ensemble);
+      if (each == 2) {
+        rows.emplace_back(std::numbers::sqrt2 * offsets.row(0));
+      } else {
+        for (const auto& row : offsets.rowwise()) rows.emplace_back(row);
+      }
+    }
+    if (rows.empty()) rows.assign(2, Vector::Zero(std::ssize(target_.data)));
+    networks_ =
+        from_rows(rows) / std::sqrt(static_cast<double>(rows.size() - (points_.empty() ? 1 : 0)));
+  }
+
+  /// Of each replicate from their mean, a row for each.
+  Matrix offsets_in(const evaluate::Ensemble& ensemble) const {
+    Matrix offsets(std::ssize(ensemble.replicates), std::ssize(target_.data));
+    Numbers predicted;
+    for (Index i = 0; i < offsets.rows(); ++i) {
+      objective_.prediction.predict(ensemble.replicates[i], predicted);
+      const Eigen::ArrayXd own = vector_of(predicted) - vector_of(best_.predicted);
+      offsets.row(i) = own.isFinite().select(own, 0);
+    }
+    return offsets.rowwise() - offsets.colwise().mean();
   }
 
   /// The relative variances of the three figures for one paper; they are uncorrelated. No paper has
@@ -268,6 +290,7 @@ class NoiseBuilder {
   const Objective& objective_;
   const problem::Target& target_;
   const Evaluation& best_;
+  const std::vector<Numbers>& points_;
   const std::int64_t measurements_;
   ResidualNoise noise_;
   Index row_ = 0;
@@ -277,8 +300,18 @@ class NoiseBuilder {
 
 }  // namespace
 
-ResidualNoise noise_of(const Predictor& predictor, const Evaluation& best) {
-  return NoiseBuilder(predictor, best).build();
+std::int64_t simulated_measurements(const Objective& objective) {
+  // A standard deviation is then known to 6%, or for the longest texts to 9%.
+  constexpr double usual = 160, for_long_texts = 64, words_in_all = 15e6, least = 16;
+  const double words =
+      objective.model.writes_text ? static_cast<double>(objective.target.measured.words) : 0;
+  return std::llround(std::max(
+      least, objective.settings.effort * std::clamp(words_in_all / words, for_long_texts, usual)));
+}
+
+ResidualNoise noise_of(const Predictor& predictor, const Evaluation& best,
+                       const std::vector<Numbers>& points) {
+  return NoiseBuilder(predictor, best, points).build();
 }
 
 }  // namespace netfit::methods

@@ -14,6 +14,8 @@ struct ResidualNoise {
   Texts sources;  ///< sentences for the user
   /// Whether the misfit can be judged against it.
   bool measures_misfit = true;
+  /// Whether its size comes from the model, and so changes with the parameters.
+  bool simulated = false;
 
   /// Of the sums of the residuals that the columns weigh.
   Matrix covariance(const Matrix& weights) const;
@@ -26,8 +28,13 @@ struct ResidualNoise {
 /// Of independent targets, whose residuals follow each other.
 ResidualNoise stacked(const std::vector<ResidualNoise>& noises);
 
-/// From each block's own noise. `best` is an evaluation of the best point.
-ResidualNoise noise_of(const Predictor& predictor, const Evaluation& best);
+/// From each block's own noise. `best` is an evaluation of the best point. Simulated noise is that
+/// of this point or, given others, the mean over those.
+ResidualNoise noise_of(const Predictor& predictor, const Evaluation& best,
+                       const std::vector<Numbers>& points = {});
+
+/// How often it simulates the target's measurement, where it must.
+std::int64_t simulated_measurements(const Objective& objective);
 
 /// What a fit with this Jacobian leaves of the noise.
 struct Misfit {

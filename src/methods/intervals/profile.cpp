@@ -18,17 +18,15 @@ ProfilePoint Profile::at(const Vector& near) const {
           moved ? inflation * variance_along(noise, change) : first_scale};
 }
 
-ProfilePoint Profile::end(const ProfilePoint& origin, double least, double quantile,
+ProfilePoint Profile::end(const ProfilePoint& origin, double quantile,
                           const Vector& first_step) const {
   constexpr int most_steps = 30;
   constexpr double tolerance = 1e-3, longest_first_step = 0.1, most_growth = 2;
   const double side = first_step[coordinate] < 0 ? -1 : 1;
   const double room = side < 0 ? origin.position[coordinate] : 1 - origin.position[coordinate];
   // 0 at the origin and 1 at the end; about linear in the distance.
-  const double base = origin.loss > least ? (origin.loss - least) / origin.scale : 0;
   const auto progress = [&](const ProfilePoint& point) {
-    return std::sqrt(std::fdim((point.loss - least) / point.scale, base) /
-                     (quantile * quantile - base));
+    return std::sqrt(std::fdim(point.loss, origin.loss) / point.scale) / quantile;
   };
   ProfilePoint inner = origin;
   Vector along = first_step / std::abs(first_step[coordinate]);

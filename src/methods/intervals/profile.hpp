@@ -21,7 +21,7 @@ struct ProfilePoint {
 struct Profile {
   LeastSquares problem;
   const ResidualNoise& noise;
-  const Vector& best;  ///< the residuals at the best point
+  const Vector& best;  ///< the residuals at the optimum
   Index coordinate;
   /// Of the variance from the data, for that of the simulation.
   double inflation = 1;
@@ -30,10 +30,9 @@ struct Profile {
 
   /// From `near`, with the coordinate already at its value.
   ProfilePoint at(const Vector& near) const;
-  /// Where, on one side of `origin`, the loss has risen above `least` by `quantile` squared scales;
-  /// or else the bound. `first_step` is a guess at the way there.
-  ProfilePoint end(const ProfilePoint& origin, double least, double quantile,
-                   const Vector& first_step) const;
+  /// Where, on one side of `origin`, the loss has risen by `quantile` squared scales; or else the
+  /// bound. `first_step` is a guess at the way there.
+  ProfilePoint end(const ProfilePoint& origin, double quantile, const Vector& first_step) const;
 };
 
 /// The variance of the noise along a change of the residuals; NaN if there is no change.

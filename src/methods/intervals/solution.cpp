@@ -43,7 +43,7 @@ std::optional<Spread> linear_spread(evaluate::Evaluator& evaluator, const Soluti
       residuals.size() > 0 ? jacobian(problem, candidate.start.position, residuals) : std::nullopt;
   if (!slopes) return std::nullopt;
   const Index rows = noise.own.size(), size = slopes->cols();
-  Spread spread{slopes->topRows(rows)};
+  Spread spread{residuals, slopes->topRows(rows)};
   const Matrix influence = scaled_pseudo_inverse(spread.jacobian);
   const Matrix from_data =
       noise.covariance(influence.transpose()) + flat_directions(spread.jacobian);
@@ -53,12 +53,6 @@ std::optional<Spread> linear_spread(evaluate::Evaluator& evaluator, const Soluti
   spread.quantiles = spread.inflations = spread.scales = Vector::Ones(size);
   spread.ends.resize(size);
 
-  const Vector gap = (residuals - solution.residuals).head(rows);
-  if (const double rise = candidate.start.best.loss - solution.best().start.best.loss; rise > 0) {
-    spread.gap_scale = variance_along(noise, gap);
-    spread.excess = std::fmin(
-        rise / (std::pow(quantile_of(noise.freedom_of(gap)), 2) * spread.gap_scale), infinity);
-  }
   const double mean_variance =
       (noise.own.squaredNorm() + noise.common.squaredNorm()) / static_cast<double>(rows);
   for (Index i = 0; i < size; ++i) {
@@ -71,29 +65,35 @@ std::optional<Spread> linear_spread(evaluate::Evaluator& evaluator, const Soluti
   return spread;
 }
 
-void find_ends(evaluate::Evaluator& evaluator, Solution& solution, std::size_t index, Index i) {
-  Spread& spread = *solution.spreads[index];
-  const Start& start = solution.candidates[index].start;
-  const double least = solution.best().start.best.loss, variance = spread.covariance(i, i);
-  const ProfilePoint origin{start.position, start.best.loss,
-                            start.best.loss > least ? spread.gap_scale : spread.scales[i]};
-  const double left = std::pow(spread.quantiles[i], 2) -
-                      (origin.loss > least ? (origin.loss - least) / origin.scale : 0);
-  if (!(left > 0)) return;
-  auto& ends = spread.ends[i].emplace(std::array{origin, origin});
-  const bool uncertain = variance > 0 && origin.scale > 0;
-  if (!uncertain) return;
-  for (const int side : {0, 1}) {
-    const Vector step = (2 * side - 1) * std::sqrt(left / variance) * spread.covariance.col(i);
-    ends[side] =
-        step.size() > most_profiled_coordinates
-            ? ProfilePoint{clamped_to_cube(origin.position + step),
-                           least + std::pow(spread.quantiles[i], 2), 1}
-            : solution.profile(evaluator, index, i).end(origin, least, spread.quantiles[i], step);
-  }
+}  // namespace
+
+double excess_over(const ResidualNoise& noise, const Vector& own, const Vector& other) {
+  const double rise = own.squaredNorm() - other.squaredNorm();
+  if (!(rise > 0)) return 0;
+  const Vector gap = (own - other).head(noise.own.size());
+  return std::fmin(
+      rise / (std::pow(quantile_of(noise.freedom_of(gap)), 2) * variance_along(noise, gap)),
+      infinity);
 }
 
-}  // namespace
+Ends Solution::ends(evaluate::Evaluator& evaluator, std::size_t candidate, Index coordinate,
+                    double share) const {
+  const Spread& spread = *spreads[candidate];
+  const Start& start = candidates[candidate].start;
+  const double variance = spread.covariance(coordinate, coordinate),
+               quantile = spread.quantiles[coordinate] * std::sqrt(share);
+  const ProfilePoint origin{start.position, start.best.loss, spread.scales[coordinate]};
+  Ends found{origin, origin};
+  for (int side = 0; side < 2 && variance > 0 && origin.scale > 0; ++side) {
+    const Vector step =
+        (2 * side - 1) * quantile / std::sqrt(variance) * spread.covariance.col(coordinate);
+    found[side] = step.size() > most_profiled_coordinates
+                      ? ProfilePoint{clamped_to_cube(origin.position + step),
+                                     origin.loss + quantile * quantile, 1}
+                      : profile(evaluator, candidate, coordinate).end(origin, quantile, step);
+  }
+  return found;
+}
 
 std::size_t Solution::outermost(Index coordinate, int side) const {
   const auto reach = [&](std::size_t i) {
@@ -118,7 +118,7 @@ Profile Solution::profile(evaluate::Evaluator& evaluator, std::size_t candidate,
   const double scale = spread.scales[coordinate];
   Profile held{candidates[candidate].least_squares(evaluator, trusted_radius),
                noise,
-               residuals,
+               spread.residuals,
                coordinate,
                spread.inflations[coordinate],
                scale};
@@ -131,16 +131,21 @@ Profile Solution::profile(evaluate::Evaluator& evaluator, std::size_t candidate,
 
 void assess(evaluate::Evaluator& evaluator, Solution& solution) {
   solution.spreads.assign(solution.candidates.size(), {});
-  solution.residuals =
-      solution.best().least_squares(evaluator).residuals({solution.best().start.position}).front();
-  solution.spreads[0] = linear_spread(evaluator, solution, solution.best());
-  if (!solution.spreads[0]) return;
-  evaluate::side_by_side(solution.candidates.size(), [&](std::size_t index) {
-    auto& spread = solution.spreads[index];
-    if (index > 0) spread = linear_spread(evaluator, solution, solution.candidates[index]);
-    for (Index i = 0; spread && spread->excess < 1 && i < spread->jacobian.cols(); ++i) {
-      find_ends(evaluator, solution, index, i);
+  auto& spreads = solution.spreads;
+  evaluate::side_by_side(spreads.size(), [&](std::size_t index) {
+    spreads[index] = linear_spread(evaluator, solution, solution.candidates[index]);
+  });
+  if (!spreads[0]) return;
+  evaluate::side_by_side(spreads.size(), [&](std::size_t index) {
+    if (!spreads[index]) return;
+    Spread& spread = *spreads[index];
+    for (std::size_t better = 0; better < index; ++better) {
+      if (spreads[better] && spread.excess < hopeless_excess)
+        spread.excess = std::max(spread.excess, excess_over(solution.noise, spread.residuals,
+                                                            spreads[better]->residuals));
     }
+    for (Index i = 0; spread.excess < 1 && i < spread.jacobian.cols(); ++i)
+      spread.ends[i] = solution.ends(evaluator, index, i, 1 - spread.excess);
   });
 }
 

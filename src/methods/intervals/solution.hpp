@@ -5,8 +5,14 @@
 
 namespace netfit::methods {
 
+/// A candidate whose loss exceeds the allowed rise by this factor is not looked at further.
+inline constexpr double hopeless_excess = 3;
+
+using Ends = std::array<ProfilePoint, 2>;
+
 /// The spread of one candidate's optimum, in its joint unit cube.
 struct Spread {
+  Vector residuals;
   Matrix jacobian;
   /// The sandwich G C G', with G the pseudo-inverse of the Jacobian and C the data's covariance,
   /// plus that of the simulation. It holds for any loss, unlike the inverse curvature alone.
@@ -15,9 +21,9 @@ struct Spread {
   /// For each coordinate: the multiple of a standard error that holds 95%, what its Profile
   /// needs, and the two ends of its interval, unless the data rule the candidate out.
   Vector quantiles, inflations, scales;
-  std::vector<std::optional<std::array<ProfilePoint, 2>>> ends;
-  /// How far its loss lies above the best one, over what the data would allow; and that scale.
-  double gap_scale = 0;
+  std::vector<std::optional<Ends>> ends;
+  /// How far its loss lies above the better ones, over what the data would allow. Its intervals get
+  /// what this leaves of 1, so they do not jump when two candidates change places.
   double excess = 0;
 };
 
@@ -28,7 +34,6 @@ struct Solution {
   std::vector<Candidate> candidates;
   std::vector<ResidualNoise> noises;  ///< of each part
   ResidualNoise noise;                ///< of all of them, in turn
-  Vector residuals;                   ///< at the best point
   /// One for each candidate. Nothing if the model fails all around it.
   std::vector<std::optional<Spread>> spreads;
   /// The largest relative error that simulation leaves in the width of an interval.
@@ -39,7 +44,13 @@ struct Solution {
   std::size_t outermost(Index coordinate, int side) const;
   double end(Index coordinate, int side) const;
   Profile profile(evaluate::Evaluator& evaluator, std::size_t candidate, Index coordinate) const;
+  /// Where a candidate's loss has risen from its own optimum by this share of what the test allows.
+  Ends ends(evaluate::Evaluator& evaluator, std::size_t candidate, Index coordinate,
+            double share) const;
 };
+
+/// How far one candidate's loss lies above another's, over what the data would allow.
+double excess_over(const ResidualNoise& noise, const Vector& own, const Vector& other);
 
 /// The candidates come best first, and have converged.
 Solution solve(evaluate::Evaluator& evaluator, std::vector<Candidate> candidates,

@@ -1,7 +1,9 @@
 // A random model's intervals are read off emulators. Each round simulates the region that the
-// intervals span so far, until they lie within it and the emulators' own noise hardly moves them.
+// intervals span so far, and mostly their least steady ends, until they lie within it and the
+// emulators' own noise hardly moves them.
 #include "evaluate/side_by_side.hpp"
-#include "methods/intervals/solution.hpp"
+#include "methods/intervals/outline.hpp"
+#include "methods/intervals/width_errors.hpp"
 #include "methods/optimize/search.hpp"
 
 namespace netfit::methods {
@@ -9,142 +11,164 @@ namespace {
 
 /// Ten seeds then give widths within about an eighth of each other.
 constexpr double steady_width_error = 0.04;
-constexpr std::size_t most_survey_rounds = 12;
-/// Of the first round's samples.
-constexpr std::size_t most_survey_multiple = 12;
-/// A candidate whose loss exceeds the allowed rise by this factor is not simulated further.
-constexpr double hopeless_excess = 2.5;
-/// In units of a region: where the ends of the intervals are put, and how far out they may lie.
-constexpr double end_radius = 0.9, covered_radius = 1.15;
+constexpr std::size_t most_survey_rounds = 16;
+/// In first rounds of one candidate: what a survey may spend, and how much more for each rival.
+constexpr double most_survey_multiple = 12, multiple_for_a_rival = 2;
+/// Samples that are cheaper than the survey allows count for less, but for no less than this.
+constexpr double least_price = 0.7;
 
-/// An ellipsoid that holds the ends of the intervals, and is thick enough to show every slope. It
-/// differs from the last by a modest factor, since an emulator says little of what lies beyond it.
-Region region_for(const Part& part, const Vector& optimum, const Spread& spread,
-                  std::size_t round) {
-  // Later rounds hardly shrink it, or noise would make it swing to and fro.
-  const double least_factor = round < 2 ? 0.4 : 0.9, most_factor = 1.6;
-  const Region& last = part.emulator->region();
-  const Index size = last.centre().size();
-  std::vector<Vector> points{last.local(part.local(optimum))};
-  Matrix covariance(size, size);
-  for (Index i = 0; i < size; ++i) {
-    const Index coordinate = part.coordinates[i];
-    covariance.col(i) = part.local(spread.covariance.col(coordinate));
-    if (!spread.ends[coordinate]) continue;
-    for (const ProfilePoint& end : *spread.ends[coordinate])
-      points.push_back(last.local(part.local(end.position)));
-  }
-  const Vector centre = from_rows(points).colwise().mean();
-  const Matrix to_local = pseudo_inverse(last.axes());
-  const Matrix slack = pseudo_inverse(part.emulator->jacobian(part.local(optimum)) * last.axes());
-  const double noise = part.allocation->noise(part.allocation->sampling({}, precision::survey));
-  Matrix shape =
-      2 * to_local * covariance * to_local.transpose() + noise * slack * slack.transpose();
-  const auto axes_within = [&](double least, double most) {
-    const Svd svd = svd_of(shape);
-    return Matrix(svd.directions *
-                  svd.singular_values.cwiseSqrt().cwiseMax(least).cwiseMin(most).asDiagonal());
-  };
-  // The linear spread may run far beyond the ranges, which the ends do not.
-  const Matrix least_axes = axes_within(least_factor, 1);
-  shape = least_axes * least_axes.transpose();
-  for (const Vector& point : points) {
-    const Vector offset = point - centre;
-    const double squared = offset.dot(pseudo_inverse(shape) * offset);
-    const double wanted = point.norm() > covered_radius ? 0.5 : end_radius * end_radius;
-    if (squared > wanted) shape += (1 / wanted - 1 / squared) * offset * offset.transpose();
-  }
-  return {last.centre() + last.axes() * centre,
-          last.axes() * axes_within(least_factor, most_factor)};
+/// An end that lies within this share of the width from the outermost may yet take its place.
+bool is_outer(const Solution& solution, const ProfilePoint& end, Index i, int side) {
+  constexpr double margin = 0.15;
+  return std::abs(end.position[i] - solution.end(i, side)) <=
+         margin * (solution.end(i, 1) - solution.end(i, 0));
 }
 
-bool is_covered(const Candidate& candidate, const Spread& spread) {
-  double radius = 0;
-  for (Index i = 0; i < spread.jacobian.cols(); ++i) {
-    for (int side = 0; spread.ends[i] && side < 2; ++side) {
-      // An end on its bound can go no further, whatever lies beyond the region.
-      const Vector& end = (*spread.ends[i])[side].position;
-      if (end[i] != side)
-        radius = std::max(
-            {radius, candidate.radius_of(end), candidate.radius_of(candidate.start.position)});
+/// Noise changes a loss by twice its product with the residuals, so it matters where they are
+/// large.
+Vector importance_at(const Emulator& emulator, const std::vector<Vector>& positions) {
+  constexpr double least_share = 0.2;
+  Vector squares = Vector::Zero(emulator.residuals(positions[0]).size());
+  for (const Vector& position : positions) squares += emulator.residuals(position).cwiseAbs2();
+  return squares.array() + least_share * squares.mean();
+}
+
+class Survey {
+ public:
+  Survey(evaluate::Evaluator& evaluator, Solution& solution)
+      : evaluator_(evaluator),
+        solution_(solution),
+        aim_(steady_error(solution.best().parts[0].objective->settings)),
+        first_(static_cast<double>(
+            groups_in_survey(std::ssize(solution.best().parts[0].coordinates)))) {}
+
+  void run() {
+    review();
+    for (double groups = first_; round_ < most_survey_rounds; ++round_) {
+      simulate(groups);
+      rank(solution_.candidates);
+      assess(evaluator_, solution_);
+      if (!solution_.spreads[0]) return;
+      const bool covered = review();
+      if (holds_intervals(solution_)) errors_ = width_errors(evaluator_, solution_);
+      solution_.unsteadiness = errors_.largest;
+      const double shortfall = std::pow(errors_.largest / aim_, 2) - 1;
+      // The first round has too few groups to tell its own noise.
+      if ((shortfall <= 0 && covered && round_ > 0) || spent_ >= limit_) return;
+      // The error falls as the root of the samples. A region that must grow takes small rounds.
+      groups =
+          shortfall < infinity ? std::min({shortfall * spent_, spent_ / 2, limit_ - spent_}) : 0;
     }
   }
-  return radius < covered_radius;
-}
 
-/// How far an end would move under perturbed emulators. The other coordinates need no refit, since
-/// the loss is level in them.
-double shift_of_end(evaluate::Evaluator& evaluator, const Solution& solution,
-                    const std::vector<Candidate>& perturbed, Index i, int side) {
-  const std::size_t index = solution.outermost(i, side);
-  const Spread& spread = *solution.spreads[index];
-  const Start& own = solution.candidates[index].start;
-  const ProfilePoint& end = (*spread.ends[i])[side];
-  if (end.position[i] <= 0 || end.position[i] >= 1) return 0;
-  // The rise, less what the test allows.
-  const auto surplus = [&](const std::vector<Candidate>& candidates) {
-    const Vector there = candidates[index].least_squares(evaluator).residuals({end.position})[0];
-    const Vector best =
-        candidates[0].least_squares(evaluator).residuals({solution.best().start.position})[0];
-    return there.squaredNorm() - best.squaredNorm() -
-           std::pow(spread.quantiles[i], 2) * spread.inflations[i] *
-               variance_along(solution.noise, there - best);
+ private:
+  /// What a round does for one candidate.
+  struct Plan {
+    std::vector<Vector> focus;
+    double share = 0;  ///< of the groups that the best one gets
   };
-  const double rise = surplus(perturbed) - surplus(solution.candidates);
-  const double climb = std::max(end.loss - own.best.loss, end.scale);
-  return std::isnan(rise) ? 0 : -rise / (2 * climb) * (end.position[i] - own.position[i]);
-}
 
-double width_error(evaluate::Evaluator& evaluator, const Solution& solution) {
-  Vector variances = Vector::Zero(solution.best().start.position.size());
-  for (std::size_t which = 0; which < Emulator::perturbations; ++which) {
-    std::vector<Candidate> perturbed;
-    perturbed.reserve(solution.candidates.size());
-    for (const Candidate& candidate : solution.candidates)
-      perturbed.push_back(candidate.perturbed(which));
-    for (Index i = 0; i < variances.size(); ++i) {
-      const double width = solution.end(i, 1) - solution.end(i, 0);
-      const double shift = shift_of_end(evaluator, solution, perturbed, i, 1) -
-                           shift_of_end(evaluator, solution, perturbed, i, 0);
-      if (width > 0) variances[i] += std::pow(shift / width, 2);
+  /// Whether every region holds its new outline.
+  bool review() {
+    errors_ = {infinity, Matrix::Ones(solution_.best().start.position.size(), 2)};
+    outlines_.clear();
+    bool covered = true;
+    for (const Candidate& candidate : solution_.candidates) {
+      outlines_.push_back(outline_of(evaluator_, solution_, outlines_.size()));
+      covered = covered && is_covered(candidate, outlines_.back());
     }
+    return covered;
   }
-  return variances.size() == 0 ? 0 : std::sqrt(variances.maxCoeff());
-}
 
-/// Whether more simulation of this candidate could change an interval.
-bool matters(const Solution& solution, std::size_t index, std::size_t round) {
-  const auto& spread = solution.spreads[index];
-  if (index == 0) return true;
-  if (!spread || spread->excess > (round == 0 ? hopeless_excess : std::sqrt(hopeless_excess)))
-    return false;
-  if (round == 0 || spread->excess > 1 / std::sqrt(hopeless_excess) ||
-      !is_covered(solution.candidates[index], *spread))
-    return true;
-  for (Index i = 0; i < spread->jacobian.cols(); ++i) {
-    if (solution.outermost(i, 0) == index || solution.outermost(i, 1) == index) return true;
+  Plan plan_for(std::size_t index) const {
+    constexpr double doubtful_factor = 1.6, unsteady_share = 0.6;
+    const auto& spread = solution_.spreads[index];
+    const Candidate& candidate = solution_.candidates[index];
+    if (!spread || spread->excess >= hopeless_excess) return {};
+    const double unsteady = unsteady_share * errors_.by_end.lpNorm<Eigen::Infinity>();
+    // Every end is tried now and then, since an emulator may close a valley that goes on.
+    std::vector<Vector> deciding{candidate.start.position}, focus = deciding;
+    for (Index i = 0; i < errors_.by_end.rows(); ++i) {
+      for (const int side : {0, 1}) {
+        focus.push_back(outlines_[index][i][side].position);
+        if (!spread->ends[i] || errors_.by_end(i, side) < unsteady) continue;
+        const ProfilePoint& end = (*spread->ends[i])[side];
+        if (end.position[i] != side && is_outer(solution_, end, i, side))
+          deciding.push_back(end.position);
+      }
+    }
+    for (int again = 0; again < 2; ++again)
+      focus.insert(focus.end(), deciding.begin(), deciding.end());
+    if (index == 0 || round_ == 0 || deciding.size() > 1) return {focus, 1};
+    const bool in_doubt = round_ == 1 || !is_covered(candidate, outlines_[index]) ||
+                          std::abs(std::log(spread->excess)) < std::log(doubtful_factor);
+    return {focus, in_doubt ? 0.4 : 0};
   }
-  return false;
-}
 
-void simulate(evaluate::Evaluator& evaluator, Candidate& candidate, const Spread& spread,
-              std::size_t groups, std::size_t round) {
-  std::vector<Start> logs(candidate.parts.size());
-  evaluate::side_by_side(logs.size(), [&](std::size_t i) {
-    Part& part = candidate.parts[i];
-    // The scatter at the optimum can be far from that where the refinement began.
-    if (round == 0)
-      part.allocation =
-          Allocation::measured({*part.objective, evaluator}, part.values(candidate.start.position));
-    part.region = region_for(part, candidate.start.position, spread, round);
-    part.sample(evaluator, Purpose::profile, precision::survey, groups,
-                i == 0 ? candidate.start : logs[i]);
-  });
-  const Minimum optimum =
-      descend(candidate.least_squares(evaluator, trusted_radius), candidate.start.position);
-  candidate.start.move_to(optimum.position,
-                          {candidate.parts[0].values(optimum.position), optimum.loss()});
-}
+  /// After the first round, so many groups are shared among the candidates.
+  void simulate(double groups) {
+    std::vector<Plan> plans;
+    double shares = 0;
+    for (std::size_t i = 0; i < outlines_.size(); ++i)
+      shares += plans.emplace_back(plan_for(i)).share;
+    if (round_ == 0) limit_ = first_ * (most_survey_multiple + multiple_for_a_rival * (shares - 1));
+    const double each = round_ == 0 ? groups : groups / shares;
+    Numbers budgets;
+    for (const Part& part : solution_.best().parts)
+      budgets.push_back(part.allocation->budget(precision::survey));
+    const double price =
+        std::max(std::ranges::max(budgets) / precision::survey.microseconds, least_price);
+    std::vector<std::size_t> counts;
+    for (const Plan& plan : plans) {
+      counts.push_back(
+          plan.share > 0 ? std::llround(std::max(plan.share * each, std::floor(first_ / 2))) : 0);
+      spent_ += price * static_cast<double>(counts.back());
+    }
+    evaluate::side_by_side(plans.size(), [&](std::size_t i) {
+      if (counts[i] > 0) simulate(i, plans[i].focus, budgets, counts[i]);
+    });
+  }
+
+  /// A rival's samples may cost what the best one's do, since its ends can lie where its networks
+  /// scatter far more than at its optimum.
+  void simulate(std::size_t index, const std::vector<Vector>& focus, const Numbers& budgets,
+                std::size_t groups) {
+    Candidate& candidate = solution_.candidates[index];
+    std::vector<Start> logs(candidate.parts.size());
+    evaluate::side_by_side(logs.size(), [&](std::size_t i) {
+      Part& part = candidate.parts[i];
+      // The scatter at the optimum can be far from that where the refinement began.
+      if (round_ == 0)
+        part.allocation = Allocation::measured({*part.objective, evaluator_},
+                                               part.values(candidate.start.position));
+      std::vector<Vector> own(focus.size());
+      std::ranges::transform(focus, own.begin(), [&](const Vector& at) { return part.local(at); });
+      part.region = region_for(part, candidate.start.position, *solution_.spreads[index],
+                               outlines_[index], round_);
+      const Allocation even = *part.allocation;
+      part.allocation->weigh(importance_at(*part.emulator, own));
+      // The refinement's emulator knows little of where the ends lie.
+      if (round_ == 0) own.clear();
+      part.sample(evaluator_, Purpose::profile,
+                  round_ == 0 ? precision::survey : Precision{0, budgets[i]}, groups,
+                  i == 0 ? candidate.start : logs[i], own);
+      part.allocation = even;
+    });
+    const Minimum optimum =
+        descend(candidate.least_squares(evaluator_, trusted_radius), candidate.start.position);
+    candidate.start.move_to(optimum.position,
+                            {candidate.parts[0].values(optimum.position), optimum.loss()});
+  }
+
+  evaluate::Evaluator& evaluator_;
+  Solution& solution_;
+  const double aim_;
+  const double first_;  ///< the groups of a candidate's first round
+  std::size_t round_ = 0;
+  double spent_ = 0, limit_ = 0;  ///< in groups of full price
+  std::vector<Outline> outlines_;
+  WidthErrors errors_;
+};
 
 }  // namespace
 
@@ -157,36 +181,7 @@ std::size_t groups_in_survey(Index dimensions) {
 }
 
 void survey(evaluate::Evaluator& evaluator, Solution& solution) {
-  const Objective& objective = *solution.best().parts[0].objective;
-  const std::size_t first = groups_in_survey(objective.space.dimensions());
-  std::size_t groups = first, spent = 0;
-  for (std::size_t round = 0; round < most_survey_rounds && solution.spreads[0]; ++round) {
-    evaluate::side_by_side(solution.candidates.size(), [&, before = solution](std::size_t i) {
-      if (matters(before, i, round))
-        simulate(evaluator, solution.candidates[i], *before.spreads[i], groups, round);
-    });
-    spent += groups;
-    rank(solution.candidates);
-    assess(evaluator, solution);
-    if (!solution.spreads[0]) return;
-    bool covered = true;
-    for (std::size_t i = 0; i < solution.candidates.size(); ++i) {
-      const auto& spread = solution.spreads[i];
-      covered = covered &&
-                (!spread || spread->excess >= 1 || is_covered(solution.candidates[i], *spread));
-    }
-    solution.unsteadiness = covered ? width_error(evaluator, solution) : infinity;
-    const double shortfall =
-        std::pow(solution.unsteadiness / steady_error(objective.settings), 2) - 1;
-    // The first round has too few groups to tell its own noise.
-    if ((shortfall <= 0 && spent > first) || spent >= most_survey_multiple * first) return;
-    // The error falls as the root of the samples. A region that must grow takes small rounds.
-    groups = covered
-                 ? std::max<std::size_t>(first / 2, std::llround(std::clamp(shortfall, 0.0, 1.0) *
-                                                                 static_cast<double>(spent)))
-                 : first / 2;
-    groups = std::min(groups, std::max(most_survey_multiple * first - spent, first / 2));
-  }
+  if (solution.spreads[0]) Survey(evaluator, solution).run();
 }
 
 }  // namespace netfit::methods

@@ -59,6 +59,61 @@ Vector ridge_factors(const Eigen::ArrayXd& squares, const Eigen::ArrayXd& pulls,
   return factors * weights / weights.sum();
 }
 
+/// Least squares on decorrelated rows of polynomial terms, with the curved ones shrunk.
+class Regression {
+ public:
+  Regression(Matrix terms, Index plane)
+      : terms_(std::move(terms)), to_plane_(pseudo_inverse(terms_.leftCols(plane))) {
+    const Index curved = terms_.cols() - plane;
+    // The plane is fitted freely, so the rest is regressed on what it leaves.
+    in_plane_ = to_plane_ * terms_.rightCols(curved);
+    const Matrix left = terms_.rightCols(curved) - terms_.leftCols(plane) * in_plane_;
+    svd_ = svd_of(left);
+    turned_ = left * svd_.directions;
+  }
+
+  /// Sets the shrinkage by the evidence of a response, whose noise has about this variance.
+  void adapt(const Vector& response, double variance) {
+    if (turned_.cols() == 0) return;
+    const Vector left = response - terms_.leftCols(to_plane_.rows()) * (to_plane_ * response);
+    factors_ =
+        ridge_factors(svd_.singular_values.cwiseAbs2(), turned_.transpose() * left,
+                      left.squaredNorm() + prior_freedom * variance, freedom() + prior_freedom);
+  }
+
+  Vector solve(const Vector& response) const {
+    const Vector curves = svd_.directions * factors_.cwiseProduct(turned_.transpose() * response);
+    Vector solution(terms_.cols());
+    solution << to_plane_ * response - in_plane_ * curves, curves;
+    return solution;
+  }
+  Vector misses(const Vector& response) const { return response - terms_ * solve(response); }
+  double spare_freedom() const {
+    return std::max(1.0, freedom() - svd_.singular_values.cwiseAbs2().dot(factors_));
+  }
+
+ private:
+  double freedom() const { return static_cast<double>(terms_.rows() - to_plane_.rows()); }
+
+  Matrix terms_, to_plane_, in_plane_, turned_;
+  Svd svd_;
+  Vector factors_;
+};
+
+/// Takes from `response` the multiple of `control` that leaves least noise, and returns it.
+double subtract_control(Regression& regression, const Vector& control, double variance,
+                        Vector& response) {
+  const Vector own = regression.misses(response), other = regression.misses(control);
+  // Few samples tell the multiple badly, and none is then the safer one.
+  const double multiple =
+      own.dot(other) / (other.squaredNorm() * (1 + prior_freedom / regression.spare_freedom()));
+  const double left = (own - multiple * other).squaredNorm() / own.squaredNorm();
+  if (!std::isfinite(left)) return 0;
+  response -= multiple * control;
+  regression.adapt(response, left * variance);
+  return multiple;
+}
+
 }  // namespace
 
 Index Emulator::terms(Index dimensions) {
@@ -81,54 +136,45 @@ std::optional<Emulator> Emulator::regress(const Region& region, const std::vecto
 bool Emulator::regress_place(const std::vector<Sample>& samples, const ResidualScatter& scatter,
                              std::size_t place) {
   const std::vector<Index>& residuals = scatter.by_place[place];
-  const Index plane = region_.centre().size() + 1, curved = coefficients_.cols() - plane;
+  const Index plane = region_.centre().size() + 1, terms = coefficients_.cols();
   std::vector<Vector> rows;
   std::vector<std::size_t> groups;
   for (const Sample& sample : samples) {
     if (sample.replicates[place] == 0) continue;
-    Vector& row = rows.emplace_back(plane + curved + std::ssize(residuals));
-    row.head(plane + curved) = polynomial_terms(region_.local(sample.position));
-    for (Index i = plane + curved; const Index residual : residuals)
+    Vector& row = rows.emplace_back(terms + 2 * std::ssize(residuals));
+    row.head(terms) = polynomial_terms(region_.local(sample.position));
+    for (Index i = terms; const Index residual : residuals) {
+      const auto previous = scatter.previous.find(residual);
       row[i++] = sample.residuals[residual];
+      row[i++] = previous == scatter.previous.end() ? 0 : sample.onward[previous->second];
+    }
     row *= std::sqrt(sample.replicates[place]);
     groups.push_back(sample.group);
   }
   if (std::ssize(rows) < plane + 2) return false;
   Matrix all = from_rows(rows);
   decorrelate(all, groups);
-  // The plane is fitted freely, so the rest is regressed on what it leaves.
-  const Matrix to_plane = pseudo_inverse(all.leftCols(plane));
-  const Matrix in_plane = to_plane * all.rightCols(all.cols() - plane);
-  const Matrix left = all.rightCols(all.cols() - plane) - all.leftCols(plane) * in_plane;
-  const Svd svd = svd_of(left.leftCols(curved));
-  const Matrix turned = left.leftCols(curved) * svd.directions;
-  const Eigen::ArrayXd squares = svd.singular_values.cwiseAbs2();
-  const auto freedom = static_cast<double>(all.rows() - plane);
-  for (Index i = curved; const Index residual : residuals) {
-    const Vector response = all.col(plane + i), beyond_plane = left.col(i++);
-    const double known = prior_freedom * (1 - group_correlation) * scatter.variances[residual];
-    const Vector factors =
-        curved == 0 ? Vector()
-                    : ridge_factors(squares, turned.transpose() * beyond_plane,
-                                    beyond_plane.squaredNorm() + known, freedom + prior_freedom);
-    const auto solve = [&](const Vector& numbers) {
-      const Vector curves = svd.directions * factors.cwiseProduct(turned.transpose() * numbers);
-      Vector solution(plane + curved);
-      solution << to_plane * numbers - in_plane.leftCols(curved) * curves, curves;
-      return solution;
+  Regression regression(all.leftCols(terms), plane);
+  for (Index i = terms; const Index residual : residuals) {
+    Vector response = all.col(i++);
+    const double variance = (1 - group_correlation) * scatter.variances[residual];
+    regression.adapt(response, variance);
+    const double multiple = subtract_control(regression, all.col(i++), variance, response);
+    const Index previous = multiple == 0 ? residual : scatter.previous.at(residual);
+    const auto set = [&](Matrix& coefficients, const Vector& numbers) {
+      coefficients.row(residual) =
+          regression.solve(numbers).transpose() + multiple * coefficients.row(previous);
     };
-    coefficients_.row(residual) = solve(response);
+    set(coefficients_, response);
     // Whole groups are perturbed by what the fit leaves of them, which holds for any noise.
-    const double spare = std::max(1.0, freedom - (squares * factors.array()).sum());
-    const Vector misses =
-        std::sqrt(static_cast<double>(all.rows()) / spare) *
-        (response - all.leftCols(plane + curved) * coefficients_.row(residual).transpose());
+    const Vector misses = std::sqrt(static_cast<double>(all.rows()) / regression.spare_freedom()) *
+                          regression.misses(response);
     for (std::size_t which = 0; which < perturbations; ++which) {
       Vector some = misses;
       for (Index row = 0; row < some.size(); ++row) {
         if (groups[row] % perturbations != which) some[row] = 0;
       }
-      changes_[which].row(residual) = solve(some);
+      set(changes_[which], some);
     }
   }
   return true;

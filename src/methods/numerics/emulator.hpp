@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "methods/numerics/region.hpp"
@@ -14,17 +15,24 @@ struct Sample {
   std::vector<std::int64_t> replicates;
   /// Samples that share random numbers share a group, and follow each other.
   std::size_t group = 0;
+  /// The residuals of only those replicates that went on to the next place.
+  Vector onward;
 };
 
 /// What is known of the residuals beforehand.
 struct ResidualScatter {
   std::vector<std::vector<Index>> by_place;
   Vector variances;  ///< of one replicate
+  /// From a residual to that of the same quantity at the place before.
+  std::map<Index, Index> previous;
 };
 
 /// A polynomial in each residual, regressed on noisy samples. It averages the noise of all of
 /// them, which no comparison of single points can. Its curved terms are shrunk as far as the
 /// evidence of each residual says, so a noisy one is nearly a plane and a sharp one is not.
+///
+/// A network that is unusual at one size mostly was so at the last, which is known from many more.
+/// So only the difference from a multiple of that residual is regressed (a control variate).
 class Emulator {
  public:
   /// Nothing if the samples are too few.

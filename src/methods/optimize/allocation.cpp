@@ -21,6 +21,22 @@ double usual_scatter(const Objective& objective, double nodes) {
   return std::clamp(std::min(nodes / 70, 35 / nodes), least_scatter, 0.4);
 }
 
+/// A block's rows at one place are matched in order with those at the place before.
+std::map<Index, Index> previous_rows(const Objective& objective) {
+  std::map<std::pair<const problem::Block*, std::size_t>, std::vector<Index>> rows;
+  for (Index row = 0; const std::size_t datum : objective.target.fitted)
+    rows[{&objective.target.block_of(datum), objective.prediction.place_of(datum)}].push_back(
+        row++);
+  std::map<Index, Index> previous;
+  for (const auto& [key, own] : rows) {
+    const auto before = rows.find({key.first, key.second - 1});
+    for (std::size_t i = 0; before != rows.end() && i < std::min(own.size(), before->second.size());
+         ++i)
+      previous[own[i]] = before->second[i];
+  }
+  return previous;
+}
+
 void never_rise(Counts& replicates) {
   for (std::size_t i = replicates.size(); i-- > 1;) {
     replicates[i - 1] = std::max(replicates[i - 1], replicates[i]);
@@ -44,10 +60,10 @@ Allocation Allocation::measured(const Predictor& predictor, const Numbers& value
   for (auto& count : sampling.replicates) count = std::max(count, least_pilot_replicates);
   const Evaluation pilot = predictor.evaluate({values, sampling});
 
-  auto& [by_place, variances] = allocation.residuals_;
+  auto& [by_place, variances, previous] = allocation.residuals_;
   by_place.resize(allocation.costs_.size());
   variances.setZero(objective.residual_count());
-  double squared_reach = 0;
+  previous = previous_rows(objective);
   for (Index row = 0; const std::size_t datum : target.fitted) {
     const std::size_t place = objective.prediction.place_of(datum);
     by_place[place].push_back(row++);
@@ -56,25 +72,35 @@ Allocation Allocation::measured(const Predictor& predictor, const Numbers& value
     const double variance =
         std::pow(slope * pilot.error[datum], 2) * static_cast<double>(sampling.replicates[place]);
     variances[row - 1] = std::isfinite(variance) ? variance : 0;
-    squared_reach += std::pow(slope * pilot.predicted[datum], 2);
+    allocation.squared_reach_ += std::pow(slope * pilot.predicted[datum], 2);
   }
-  for (std::size_t place = 0; place < by_place.size() && squared_reach > 0; ++place) {
-    double variance = 0;
-    for (const Index row : by_place[place]) variance += variances[row];
-    const double relative =
-        std::sqrt(variance * static_cast<double>(by_place.size()) / squared_reach);
-    allocation.scatter_[place] = std::clamp(relative, least_scatter, most_scatter);
-  }
+  allocation.weigh(Vector::Ones(variances.size()));
   return allocation;
 }
 
+void Allocation::weigh(const Vector& importance) {
+  const auto& [by_place, variances, previous] = residuals_;
+  const double usual = importance.mean() * squared_reach_ / static_cast<double>(by_place.size());
+  for (std::size_t place = 0; place < by_place.size() && usual > 0; ++place) {
+    double variance = 0;
+    for (const Index row : by_place[place]) variance += importance[row] * variances[row];
+    scatter_[place] = std::clamp(std::sqrt(variance / usual), least_scatter, most_scatter);
+  }
+}
+
+double Allocation::price() const {
+  double sum = 0;
+  for (std::size_t i = 0; i < costs_.size(); ++i) sum += scatter_[i] * std::sqrt(costs_[i]);
+  return sum;
+}
+
+double Allocation::budget(Precision precision) const {
+  return std::min(std::pow(price() / precision.error, 2) / static_cast<double>(costs_.size()),
+                  precision.microseconds);
+}
+
 Sampling Allocation::sampling(Stream stream, Precision precision, double threshold) const {
-  double price = 0;
-  for (std::size_t i = 0; i < costs_.size(); ++i) price += scatter_[i] * std::sqrt(costs_[i]);
-  const double wanted =
-      price / (static_cast<double>(costs_.size()) * precision.error * precision.error);
-  const double scale =
-      objective_->settings.effort * std::min(wanted, precision.microseconds / price);
+  const double scale = objective_->settings.effort * budget(precision) / price();
   Sampling sampling{stream};
   for (std::size_t i = 0; i < costs_.size(); ++i) {
     sampling.replicates.push_back(

@@ -30,9 +30,14 @@ class Allocation {
   /// From the scatter that it measures at the point.
   static Allocation measured(const Predictor& predictor, const Numbers& values);
 
+  /// Weighs each residual's noise by how much it matters. Needs a measured allocation.
+  void weigh(const Vector& importance);
+
   /// A place that deserves a share of a replicate gets one if that share is above `threshold`.
   Sampling sampling(Stream stream, Precision precision, double threshold = 0) const;
-  /// The same for the sizes up to `largest` alone.
+  /// The guessed microseconds that sampling() means to spend, at an effort of 1.
+  double budget(Precision precision) const;
+  /// A sampling of the sizes up to `largest` alone.
   Sampling up_to(double largest, Stream stream, Precision precision) const;
   /// For the figures that a fit reports.
   Sampling verdict() const;
@@ -45,9 +50,12 @@ class Allocation {
   const ResidualScatter& scatter() const { return residuals_; }
 
  private:
+  double price() const;
+
   const Objective* objective_;
   Numbers scatter_;  ///< of one replicate, relative, for each place
   Numbers costs_;
+  double squared_reach_ = 0;  ///< of the residuals, if every prediction changed by its own size
   ResidualScatter residuals_;
 };
 

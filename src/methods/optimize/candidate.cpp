@@ -6,8 +6,13 @@ namespace netfit::methods {
 namespace {
 
 constexpr double pooling_radius = 1.4;
-/// In each round every place is measured, whatever its share, this often for each term of a plane.
+/// A round without a focus measures every place, whatever its share, this often for each term of a
+/// plane.
 constexpr std::size_t whole_samples = 2;
+/// With a focus, one group in so many still explores the region.
+constexpr std::size_t groups_for_an_explorer = 3;
+/// Of the region's size: how close to its focus a point lies.
+constexpr double focus_radius = 0.25;
 
 LeastSquares emulated(const Part& part, double radius) {
   const Emulator& emulator = *part.emulator;
@@ -54,19 +59,26 @@ std::vector<Sample> Part::nearby_samples() const {
 }
 
 bool Part::sample(evaluate::Evaluator& evaluator, Purpose purpose, Precision precision,
-                  std::size_t count, Start& log) {
+                  std::size_t count, Start& log, const std::vector<Vector>& focus) {
   constexpr double golden = 0.6180339887498949;
   std::vector<Trial> trials;
   std::vector<Sample> drawn;
-  for (std::size_t i = 0; i < count; ++i, ++groups) {
+  for (std::size_t i = 0, next = groups; i < count; ++i, ++groups) {
     const Stream stream{purpose, groups};
-    const bool whole = i * group_size < whole_samples * (coordinates.size() + 1);
-    const Sampling sampling = allocation->sampling(
+    const bool whole =
+        i == 0 || (focus.empty() && i * group_size < whole_samples * (coordinates.size() + 1));
+    const bool focused = !focus.empty() && groups % groups_for_an_explorer != 0;
+    Sampling sampling = allocation->sampling(
         stream, precision, whole ? 0 : std::fmod(golden * static_cast<double>(groups), 1));
+    sampling.paired = true;
     Random random = Stream{Purpose::design, stream.number()}.random(objective->study.seed, {}, 1);
     for (std::size_t pair = 0; pair < group_size / 2; ++pair) {
       const auto [first, second] = region.draw_pair(random);
-      for (const Vector& position : {first, second}) {
+      for (Vector position : {first, second}) {
+        if (focused) {
+          position = clamped_to_cube(focus[next++ % focus.size()] +
+                                     focus_radius * (position - region.centre()));
+        }
         trials.push_back({objective->space.values(combination, position), sampling});
         drawn.push_back({position, {}, sampling.replicates, groups});
       }
@@ -77,6 +89,7 @@ bool Part::sample(evaluate::Evaluator& evaluator, Purpose purpose, Precision pre
     const bool measured = drawn[i].replicates.back() > 0;
     if (measured) log.note("refine", evaluation);
     drawn[i].residuals = std::move(evaluation.residuals);
+    drawn[i].onward = std::move(evaluation.onward);
     if (!evaluation.failed()) samples.push_back(drawn[i]);
     ++i;
   }

@@ -25,9 +25,10 @@ struct Part {
   }
 
   /// Simulates so many groups of points in the region, and regresses the emulator on all that lie
-  /// near it. False, with the emulator as it was, if too few of them have a result.
+  /// near it. False, with the emulator as it was, if too few of them have a result. Most of the
+  /// points lie close to those of `focus`, if it has any.
   bool sample(evaluate::Evaluator& evaluator, Purpose purpose, Precision precision,
-              std::size_t count, Start& log);
+              std::size_t count, Start& log, const std::vector<Vector>& focus = {});
   /// The samples that the emulator rests on.
   std::vector<Sample> nearby_samples() const;
 };

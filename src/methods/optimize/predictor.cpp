@@ -64,6 +64,24 @@ void score(const Predictor& predictor, const Sampling& sampling, Evaluation& eva
   }
 }
 
+/// Where a residual has no such value, it keeps that of all replicates.
+Vector onward_residuals(const Objective& objective, const Rows& replicates, Vector residuals) {
+  const std::size_t width = objective.probe.width();
+  std::vector<Tally> cells(objective.probe.places() * width);
+  for (std::size_t r = 0; r < replicates.size(); ++r) {
+    const Row own = replicates[r];
+    for (std::size_t i = 0; i + width < own.size(); ++i) evaluate::add_replicate(cells[i], own[i]);
+  }
+  Numbers predicted, errors;
+  objective.prediction.predict(cells, predicted, errors);
+  for (Index row = 0; const std::size_t datum : objective.target.fitted) {
+    const double residual = objective.target.residual(datum, predicted[datum]);
+    if (std::isfinite(residual)) residuals[row] = residual;
+    ++row;
+  }
+  return residuals;
+}
+
 }  // namespace
 
 std::vector<Evaluation> Predictor::evaluate(const std::vector<Trial>& trials) const {
@@ -86,10 +104,14 @@ std::vector<Evaluation> Predictor::evaluate(const std::vector<Trial>& trials) co
   }
   const auto ensembles = evaluator.evaluate(queries);
   for (std::size_t i = 0, next = 0; i < trials.size(); ++i) {
-    if (!evaluations[i].problem.empty()) continue;
-    evaluations[i].problem = ensembles[next].problem;
-    evaluations[i].cells = ensembles[next++].tallies();
-    if (evaluations[i].problem.empty()) score(*this, trials[i].sampling, evaluations[i]);
+    Evaluation& evaluation = evaluations[i];
+    if (!evaluation.problem.empty()) continue;
+    const evaluate::Ensemble& ensemble = ensembles[next++];
+    evaluation.problem = ensemble.problem;
+    evaluation.cells = ensemble.tallies();
+    if (evaluation.problem.empty()) score(*this, trials[i].sampling, evaluation);
+    if (trials[i].sampling.paired && !evaluation.failed())
+      evaluation.onward = onward_residuals(objective, ensemble.replicates, evaluation.residuals);
   }
   return evaluations;
 }

@@ -46,6 +46,7 @@ class PosteriorStage {
     // What is simulated must not depend on the draws that are wanted, or more would redo it.
     const bool random = study_.model->random;
     if (!sample(random ? usual : wanted)) return;
+    if (spread_noise() && !sample(usual)) return;
     for (std::size_t round = 0; random && survey_further(round < most_further_surveys); ++round) {
       if (!sample(usual)) return;
     }
@@ -64,6 +65,19 @@ class PosteriorStage {
     for (const std::size_t draw : posterior_.spread(count))
       points.push_back(posterior_.values(study_, target, draw));
     return points;
+  }
+
+  /// Simulated noise can change severalfold along a valley, and the best point often lies at one
+  /// end. So it is taken again, over the first draws. Whether any was.
+  bool spread_noise() {
+    evaluate::side_by_side(settings_.size(), [&](std::size_t target) {
+      TargetSetting& setting = settings_[target];
+      if (!setting.noise.simulated) return;
+      setting.noise = noise_of({setting.objective, evaluator_}, outcomes_.targets[target].verdict,
+                               points_of(target, simulated_measurements(setting.objective)));
+    });
+    return std::ranges::any_of(
+        settings_, [](const TargetSetting& setting) { return setting.noise.simulated; });
   }
 
   /// Whether anything was simulated.

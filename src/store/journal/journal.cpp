@@ -99,43 +99,43 @@ void Journal::index_records(const Block& block) {
 /// The reads grow while they follow one another.
 const char* Journal::bytes_at(std::uint64_t offset, std::size_t size) {
   if (offset >= length_) return reinterpret_cast<const char*>(pending_.data()) + (offset - length_);
-  if (offset < in_window_.from || offset + size > in_window_.to) {
-    const bool follows = offset >= in_window_.from && offset < in_window_.to + smallest_read;
-    const std::size_t ahead = follows ? 2 * (in_window_.to - in_window_.from) : 0;
-    const std::size_t wanted = std::max(size, std::clamp(ahead, smallest_read, largest_read));
-    window_.resize(std::max(window_.size(), wanted));
-    in_window_ = {};
-    const auto count = file_->read(offset, {window_.data(), std::min(wanted, length_ - offset)});
-    if (count < size) throw Failure(fmt::format("{} was cut short while in use", path_.string()));
-    in_window_ = {offset, offset + count};
+  if (offset < in_window_.from || offset + size > in_window_.to) [[unlikely]] {
+    move_window(offset, size);
   }
   return &window_[offset - in_window_.from];
 }
 
-bool Journal::has_key_at(std::uint64_t offset, Row key) {
-  if (shape_at(bytes_at(offset, sizeof(RecordShape))).key_size != key.size()) return false;
-  const char* record = bytes_at(offset, sizeof(RecordShape) + key.size_bytes());
-  return key.empty() ||
-         std::memcmp(record + sizeof(RecordShape), key.data(), key.size_bytes()) == 0;
+void Journal::move_window(std::uint64_t offset, std::size_t size) {
+  const bool follows = offset >= in_window_.from && offset < in_window_.to + smallest_read;
+  const std::size_t ahead = follows ? 2 * (in_window_.to - in_window_.from) : 0;
+  const std::size_t wanted = std::max(size, std::clamp(ahead, smallest_read, largest_read));
+  window_.resize(std::max(window_.size(), wanted));
+  in_window_ = {};
+  const auto count = file_->read(offset, {window_.data(), std::min(wanted, length_ - offset)});
+  if (count < size) throw Failure(fmt::format("{} was cut short while in use", path_.string()));
+  in_window_ = {offset, offset + count};
 }
 
-void Journal::read_result(std::uint64_t offset, std::vector<double>& result) {
+std::string_view Journal::record_at(std::uint64_t offset, Row key) {
   const RecordShape shape = shape_at(bytes_at(offset, sizeof(RecordShape)));
+  if (shape.key_size != key.size()) return {};
   const std::size_t size = shape.words() * sizeof(double);
-  const std::size_t result_bytes = shape.result_size * sizeof(double);
-  result.resize(shape.result_size);
-  std::copy_n(bytes_at(offset, size) + size - result_bytes, result_bytes,
-              reinterpret_cast<char*>(result.data()));
-  // After a block's last record comes a header, whose mark is no key's size; or else damage.
-  const bool safe = found_.sound.size() <= 1 && offset + size < length_;
-  likely_next_ = safe ? offset + size : 0;
+  const std::string_view record(bytes_at(offset, size), size),
+      wanted(reinterpret_cast<const char*>(key.data()), key.size_bytes());
+  return record.substr(sizeof shape).starts_with(wanted) ? record : std::string_view();
 }
 
 bool Journal::find(Row key, std::vector<double>& result) {
   settle();
   const auto take = [&](std::uint64_t offset) {
-    if (!has_key_at(offset, key)) return false;
-    read_result(offset, result);
+    const std::string_view record = record_at(offset, key);
+    if (record.empty()) return false;
+    const std::string_view stored = record.substr(sizeof(RecordShape) + key.size_bytes());
+    result.resize(stored.size() / sizeof(double));
+    stored.copy(reinterpret_cast<char*>(result.data()), stored.size());
+    // After a block's last record comes a header, whose mark is no key's size; or else damage.
+    const std::uint64_t end = offset + record.size();
+    likely_next_ = found_.sound.size() <= 1 && end < length_ ? end : 0;
     return true;
   };
   const std::uint64_t guess = std::exchange(likely_next_, 0);
@@ -191,7 +191,7 @@ void Journal::settle() {
     const RecordShape shape = shape_at(&*record);
     const Row key(record + 1, shape.key_size);
     const std::uint64_t hash = unsettled_.front();
-    if (index_.any(hash, [&](std::uint64_t offset) { return has_key_at(offset, key); })) {
+    if (index_.any(hash, [&](std::uint64_t offset) { return !record_at(offset, key).empty(); })) {
       pending_.erase(record, record + static_cast<std::ptrdiff_t>(shape.words()));
       continue;
     }

@@ -54,8 +54,9 @@ class Journal {
   void index_records(const Block& block);
 
   const char* bytes_at(std::uint64_t offset, std::size_t size);
-  bool has_key_at(std::uint64_t offset, Row key);
-  void read_result(std::uint64_t offset, std::vector<double>& result);
+  void move_window(std::uint64_t offset, std::size_t size);
+  /// The bytes of the record there, or none if it has another key.
+  std::string_view record_at(std::uint64_t offset, Row key);
 
   void settle();
   void append_block(BlockKind kind, std::string_view payload);

@@ -32,7 +32,7 @@ TEST_CASE("for a linear model the profile's ends are those of the sandwich") {
   for (Index i = 0; i < 3; ++i) {
     const double scale = variance_along(noise, influence.row(i));
     const ProfilePoint end = Profile{problem, noise, best, i, 1, scale}.end(
-        {optimum, best.squaredNorm(), scale}, best.squaredNorm(), 2, -1e-3 * Vector::Unit(3, i));
+        {optimum, best.squaredNorm(), scale}, 2, -1e-3 * Vector::Unit(3, i));
     CHECK(0.5 - end.position[i] == Approx(2 * std::sqrt(covariance(i, i))).epsilon(3e-3));
   }
 }
@@ -49,9 +49,9 @@ TEST_CASE("an interval follows a curved model, and ends at the bound where the d
       0,
       1,
       0.04};
-  CHECK(profile.end({optimum, 0, 0.04}, 0, 2, step).position[0] ==
+  CHECK(profile.end({optimum, 0, 0.04}, 2, step).position[0] ==
         Approx(std::sqrt(0.65)).epsilon(1e-3));
-  CHECK(profile.end({optimum, 0, 0.04}, 0, 2, -step).position[0] == 0);
+  CHECK(profile.end({optimum, 0, 0.04}, 2, -step).position[0] == 0);
 }
 
 TEST_CASE(

@@ -58,4 +58,44 @@ TEST_CASE("an emulator finds the optimum under noise, and knows its own error") 
   CHECK(stated.mean() == Approx(squared_errors.mean()).epsilon(0.3));
 }
 
+TEST_CASE("a place with few replicates gains from the one before, and still knows its error") {
+  constexpr double shared = 0.95, many = 50;
+  Random random(3);
+  const Region region = Region::ball(Eigen::Vector2d(0.5, 0.5), 0.1);
+  // Neighbouring sizes respond alike.
+  const auto both = [](const Vector& u) {
+    return Vector(curved_residuals(u)[0] * Eigen::Vector2d(1, 0.8));
+  };
+  Tally alone, helped, stated;
+  for (int trial = 0; trial < 200; ++trial) {
+    std::vector<Sample> samples;
+    for (std::size_t group = 0; group < 72; ++group) {
+      // One of the many replicates goes on to the second place.
+      const Vector u = region.draw_pair(random).first, exact = both(u);
+      const double one = random.normal(), rest = std::sqrt(many - 1) * random.normal();
+      const double later = shared * one + std::sqrt(1 - shared * shared) * random.normal();
+      samples.push_back({u,
+                         exact + 0.03 * Eigen::Vector2d((one + rest) / many, later),
+                         {50, 1},
+                         group,
+                         exact + 0.03 * Eigen::Vector2d(one, 0)});
+    }
+    ResidualScatter scatter{{{0}, {1}}, Vector::Constant(2, 0.03 * 0.03)};
+    const auto at_centre = [&](const Emulator& emulator) {
+      return (emulator.residuals(region.centre()) - both(region.centre()))[1];
+    };
+    alone.add(std::pow(at_centre(*Emulator::regress(region, samples, scatter)), 2));
+    scatter.previous[1] = 0;
+    const Emulator emulator = *Emulator::regress(region, samples, scatter);
+    helped.add(std::pow(at_centre(emulator), 2));
+    double variance = 0;
+    for (std::size_t which = 0; which < Emulator::perturbations; ++which)
+      variance += std::pow(at_centre(emulator.perturbed(which)) - at_centre(emulator), 2);
+    stated.add(variance);
+  }
+  // At best the variance falls to 1 - 0.95^2 (1 - 1/50) = 0.12 of itself.
+  CHECK(helped.mean() < 0.25 * alone.mean());
+  CHECK(stated.mean() == Approx(helped.mean()).epsilon(0.35));
+}
+
 }  // namespace netfit::methods
