@@ -32,8 +32,8 @@ SHORT_RUNS = {
     ),
     "word-fit": (
         "parameters.m=[1, 2]",
-        "parameters.c0={from: 0.001, to: 10, scale: log}",
-        "parameters.alpha={from: 0, to: 1.2}",
+        "parameters.c0={from: 0.001, to: 1, scale: log}",
+        "parameters.alpha={from: 0, to: 0.4}",
         "fit.effort=0.2",
     ),
 }
