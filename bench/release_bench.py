@@ -100,10 +100,10 @@ def fit_novel(novel: str, folder: Path) -> Usage:
 
 
 def fit_jointly(old_ulysses: Usage | None, folder: Path) -> None:
-    study = BENCH.parent / "fitting" / "novels.yaml"
-    if not study.exists():
-        print(f"skipping the joint fit: no {study}", file=sys.stderr)
-        return
+    study = folder / "novels.yaml"
+    shipped = (BENCH.parent / "fitting" / study.name).read_text()
+    study.write_text(shipped.replace("clustering, degrees]", "clustering]"))
+    (folder / "data").symlink_to(BENCH.parent / "fitting" / "data")
     old = old_ulysses or fit_as_released("ulysses", folder)
     new = run_afresh(study, folder / "new", 2)
     Row("novels", "six novels fitted jointly to L, edges and clustering, 2 ranks", new.seconds,

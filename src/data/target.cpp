@@ -179,14 +179,7 @@ TargetTable read_target_table(TableReader& table, Notes& notes) {
   for (const auto& [name, spelling] : choose_meanings(table)) {
     wanted.push_back(describe_column(name, used.emplace_back(*table.column_named(spelling))));
   }
-  table.note_title(notes);
-  table.note_unused(used, notes);
-  auto read = read_number_columns(table, wanted);
-  TargetTable target{.file = table.file(), .lines = std::move(read.lines)};
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    target.columns[wanted[i].name] = std::move(read.values[i]);
-  }
-  return target;
+  return read_columns(table, wanted, used, notes);
 }
 
 }  // namespace

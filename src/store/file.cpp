@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
@@ -162,6 +163,17 @@ void File::sync() {
   finish_early_sync();
   // Some file systems cannot sync a folder, and say EINVAL.
   must("write", path_, [&] { return fsync(descriptor_) == 0 || errno == EINVAL ? 0 : -1; });
+}
+
+std::string free_suffix(const std::filesystem::path& folder, const std::vector<std::string>& names,
+                        std::string_view label) {
+  for (int number = 1;; ++number) {
+    std::string suffix = fmt::format(".{}-{}", label, number);
+    const auto taken = [&](const std::string& name) {
+      return is_present(folder / (name + suffix));
+    };
+    if (std::ranges::none_of(names, taken)) return suffix;
+  }
 }
 
 bool is_present(const std::filesystem::path& path) {

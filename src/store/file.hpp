@@ -50,6 +50,9 @@ class File {
 };
 
 bool is_present(const std::filesystem::path& path);
+/// The first of .LABEL-1, .LABEL-2... with which none of the names in the folder is taken.
+std::string free_suffix(const std::filesystem::path& folder, const std::vector<std::string>& names,
+                        std::string_view label);
 /// The entries of a folder whose names begin with `prefix`.
 std::vector<std::string> names_in(const std::filesystem::path& folder, std::string_view prefix);
 /// The first `most` bytes, or nothing if there is no such file.

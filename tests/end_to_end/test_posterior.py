@@ -118,6 +118,23 @@ def test_an_edge_and_a_misfit_are_named(tmp_path):
     assert "does not fit the data within their noise" in misfit and "edge" not in misfit
 
 
+def test_the_noise_of_texts_is_taken_over_the_draws_and_more_draws_simulate_nothing(tmp_path):
+    text, run = tmp_path / "text.txt", tmp_path / "run"
+    text.write_text(netfit("grow", "pitman-yor", "d=0.7", "theta=20", "d_pair=0.9", "theta_pair=10", "--words=1500").stdout)
+    (tmp_path / "text.csv").write_text(netfit("measure", "text", text, "--pieces=25", "--sizes=10:100:5").stdout)
+    settings = ("model=pitman-yor", f"target={{file: {tmp_path / 'text.csv'}, observables: [aspl, edges]}}",
+                "parameters={d: 0.7, theta: {from: 1, to: 300, scale: log}, d_pair: 0.9, theta_pair: 10}")
+    fit = sample(run, *settings, "fit={posterior: true, effort: 0.2}", study="word-fit")
+    stored = stored_keys(run)
+    # A key has the parameters, the stream, the first replicate and their count.
+    pairs = {key[1] for key in map(np.frombuffer, stored) if key[4] == 16 + 5 and key[6] == 2}
+    [theta] = table(run, "posterior")
+    assert len(pairs) > 25 and min(pairs) < float(theta["median"]) < max(pairs)
+    assert fit["status"] == "converged" and float(theta["low"]) < 20 < float(theta["high"])
+    sample(run, *settings, "fit={posterior: {ess: 20000}, effort: 0.2}", study="word-fit")
+    assert stored_keys(run) == stored
+
+
 def test_a_simulated_model_finds_the_truth_within_a_band_that_holds_the_data(tmp_path):
     truth = {"c0": 0.1, "mu": 0.08}
     point = ("hybrid", "alpha=0.8", *(f"{name}={value}" for name, value in truth.items()))

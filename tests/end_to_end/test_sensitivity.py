@@ -1,7 +1,7 @@
 """Sobol indices, as a user gets them."""
 
 import pytest
-from runs import outcome, run_arguments
+from runs import outcome, run_arguments, stored_keys
 from support import ROOT, netfit, rows
 
 LIVE_DEAD = ROOT / "sweeps/live-dead-sensitivity.yaml"
@@ -18,6 +18,13 @@ def test_more_points_extend_a_run_to_the_same_bytes(tmp_path):
     done = netfit(*run_arguments("word-sensitivity", tmp_path / "fresh", "sweep.points=64"), ranks=2)
     assert outcome(tmp_path / "grown") == outcome(tmp_path / "fresh")
     assert "aspl at 40: m " in done.stdout
+
+
+def test_a_point_that_the_design_repeats_is_grown_once(tmp_path):
+    netfit(*run_arguments("word-sensitivity", tmp_path / "run", "sweep.points=64"))
+    points = [(row["m"], row["c0"]) for row in rows(netfit("export", tmp_path / "run").stdout)]
+    assert len(set(points)) < 64 * 4
+    assert len(stored_keys(tmp_path / "run")) == 4 * len(set(points))
 
 
 def test_a_parameter_without_effect_gets_none_of_the_noise(tmp_path):

@@ -45,14 +45,7 @@ TargetTable read_observed_columns(TableReader& table, const std::string& over,
         has_variable ? fmt::format("{}", fmt::join(quantities, " or ")) : over, first,
         quantities.front()));
   }
-  table.note_title(notes);
-  table.note_unused(used, notes);
-  auto read = read_number_columns(table, wanted);
-  TargetTable target{.file = table.file(), .lines = std::move(read.lines)};
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    target.columns[wanted[i].name] = std::move(read.values[i]);
-  }
-  return target;
+  return read_columns(table, wanted, used, notes);
 }
 
 /// A column without any error, as that of an exact model's output, counts as none.

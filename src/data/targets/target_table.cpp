@@ -35,4 +35,16 @@ std::vector<graph::Observable> curve_observables() {
   return {aspl, edges, diameter, clustering, transitivity, max_degree, assortativity};
 }
 
+TargetTable read_columns(TableReader& table, const std::vector<WantedColumn>& wanted,
+                         const std::vector<std::size_t>& used, Notes& notes) {
+  table.note_title(notes);
+  table.note_unused(used, notes);
+  auto read = read_number_columns(table, wanted);
+  TargetTable target{.file = table.file(), .lines = std::move(read.lines)};
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    target.columns[wanted[i].name] = std::move(read.values[i]);
+  }
+  return target;
+}
+
 }  // namespace netfit::data

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "data/input_file.hpp"
+#include "data/tables/number_columns.hpp"
 #include "data/target.hpp"
 
 namespace netfit::data {
@@ -25,6 +26,10 @@ struct TargetTable {
                                           std::int64_t most) const;
   void require_at_least(const std::string& name, double least) const;
 };
+
+/// Reads the wanted columns, and notes a title and the columns that are not `used`.
+TargetTable read_columns(TableReader& table, const std::vector<WantedColumn>& wanted,
+                         const std::vector<std::size_t>& used, Notes& notes);
 
 /// The observables that a curve can hold, `aspl` first.
 std::vector<graph::Observable> curve_observables();

@@ -218,7 +218,8 @@ void add_posterior_cost(const study::Study& study, Estimate& estimate) {
   estimate.disk_bytes += 2 * all * static_cast<double>(study.axes.size() * sizeof(double));
   if (study.model->random) {
     estimate.notes.emplace_back(
-        "the posterior may simulate about as much again, where it reaches beyond the intervals");
+        "the posterior may simulate about as much again, for its noise and where it reaches beyond "
+        "the intervals");
     return;
   }
   estimate.tasks += chain_count * stretches;

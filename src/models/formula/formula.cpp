@@ -137,7 +137,7 @@ Formula::Formula(const std::string& text, const Texts& variables,
       used_(slots_.size()) {
   const std::string plain = in_plain_signs(text);
   refuse_statements(text, plain);
-  smooth_ = !has_steps(plain);
+  smooth_ = !may_change_suddenly(plain);
   Texts known = variables;
   for (const Parameter& parameter : parameters) known.push_back(parameter.name);
   try {

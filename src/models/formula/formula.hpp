@@ -20,7 +20,7 @@ class Formula {
 
   bool uses_variable(std::size_t index) const { return used_[index]; }
   bool uses_parameter(std::size_t index) const { return used_[variables_ + index]; }
-  /// Without conditions, rounding or periodic functions, so that it may be interpolated.
+  /// With nothing that could change suddenly, so that it may be interpolated.
   bool is_smooth() const { return smooth_; }
 
   void set_parameters(Values values) { std::ranges::copy(values, slots_.data() + variables_); }

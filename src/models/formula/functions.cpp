@@ -59,12 +59,27 @@ void define_language(mu::Parser& parser) {
   parser.DefineFun("max", extreme_of<std::greater<>>);
 }
 
-bool has_steps(std::string_view formula) {
-  constexpr std::array signs{"<",    ">",    "=",    "?",      "&",     "|",
-                             "if(",  "min(", "max(", "abs(",   "sign(", "mod(",
-                             "sin(", "cos(", "tan(", "floor(", "ceil(", "round("};
-  return std::ranges::any_of(
-      signs, [&](const char* sign) { return formula.find(sign) != std::string_view::npos; });
+bool may_change_suddenly(std::string_view formula) {
+  constexpr std::array signs{"<",     ">",      "=",     "?",    "&",     "|",     "if(",  "min(",
+                             "max(",  "abs(",   "sign(", "mod(", "sin(",  "cos(",  "tan(", "floor(",
+                             "ceil(", "round(", "log(",  "ln(",  "log2(", "log10("};
+  if (std::ranges::any_of(
+          signs, [&](const char* sign) { return formula.find(sign) != std::string_view::npos; }))
+    return true;
+  // A minus is a difference unless an operator comes before it, or it belongs to a number like
+  // 1e-5.
+  for (std::size_t at = 0; (at = formula.find('-', at + 1)) != std::string_view::npos;) {
+    const std::size_t before = formula.find_last_not_of(' ', at - 1);
+    if (before == std::string_view::npos ||
+        std::string_view("+-*/^(,").find(formula[before]) != std::string_view::npos)
+      continue;
+    const std::size_t start = formula.find_last_of("+-*/^(, ", before) + 1;
+    const bool in_number = before + 1 == at && std::tolower(formula[before]) == 'e' &&
+                           formula.find_first_not_of("0123456789.", start) == before &&
+                           start < before;
+    if (!in_number) return true;
+  }
+  return false;
 }
 
 }  // namespace netfit::models

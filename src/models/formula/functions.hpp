@@ -11,7 +11,8 @@ namespace netfit::models {
 
 void define_language(mu::Parser& parser);
 
-/// Whether the formula has a condition, or a function with jumps, kinks or a period.
-bool has_steps(std::string_view formula);
+/// Whether the formula has a condition, or a function with jumps, kinks or a period; or a
+/// difference or a logarithm, which can put a narrow peak far from 0.
+bool may_change_suddenly(std::string_view formula);
 
 }  // namespace netfit::models

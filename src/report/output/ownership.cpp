@@ -26,7 +26,6 @@ std::string list_line(const std::string& name, std::string_view bytes) {
   return fmt::format("{:016x} {}\n", hash_bytes(bytes), name);
 }
 
-bool is_taken(const fs::path& file) { return exists(symlink_status(file)); }
 bool holds_text(std::string_view text, std::string_view part) {
   return text.find(part) != std::string::npos;
 }
@@ -42,9 +41,9 @@ bool is_unchanged(std::string_view text, std::string_view ending, std::string_vi
 }
 
 void set_aside(const fs::path& file) {
-  if (file.empty() || !is_taken(file)) return;
-  fs::path aside;
-  for (int n = 1; is_taken(aside = fmt::format("{}.old-{}", file.string(), n)); ++n) continue;
+  if (file.empty() || !store::is_present(file)) return;
+  const fs::path aside =
+      file.string() + store::free_suffix(file.parent_path(), {file.filename()}, "old");
   store::rename_file(file, aside);
   note(fmt::format("{} may hold changes of yours, so it is now {}", file.string(), aside.string()));
 }
@@ -113,7 +112,7 @@ void check_page_place(const PageSource& source, const fs::path& out) {
         out.string()));
   }
   const fs::path file = out / page_name;
-  if (!is_taken(file)) return;
+  if (!store::is_present(file)) return;
   const std::string html = is_regular_file(file) ? file_bytes(file) : "";
   if (is_first_release_page(html, home ? "" : source.text)) return;
   const bool unchanged = is_unchanged(html, record_end);

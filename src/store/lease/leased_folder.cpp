@@ -50,11 +50,7 @@ void LeasedFolder::replace(const std::string& name, std::string_view bytes) cons
 std::string LeasedFolder::free_suffix(const std::vector<std::string>& names,
                                       std::string_view label) const {
   lease_.check();
-  for (int number = 1;; ++number) {
-    std::string suffix = fmt::format(".{}-{}", label, number);
-    const auto taken = [&](const std::string& name) { return is_present(path_ / (name + suffix)); };
-    if (std::ranges::none_of(names, taken)) return suffix;
-  }
+  return store::free_suffix(path_, names, label);
 }
 
 std::string LeasedFolder::keep_copy(const std::string& name, std::string_view label) const {
