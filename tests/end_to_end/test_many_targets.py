@@ -160,3 +160,16 @@ def test_rows_beyond_the_range_are_held_out_and_predicted(tmp_path):
 @pytest.mark.parametrize("name, message", [("word-sweep", "needs a fit"), ("word-fit", "new folder")])
 def test_a_run_without_draws_cannot_predict(name, message):
     assert message in netfit("predict", ROOT / "tests" / "fixtures" / "runs" / name, status=2).stderr
+
+
+def test_held_out_degrees_count_the_full_bins_and_the_largest_fitted_size_is_drawn(tmp_path):
+    study = {"model": "pitman-yor", "parameters": {"d": 0.77, "theta": 18, "d_pair": 0.94, "theta_pair": 8},
+             "target": {"file": str(ROOT / "fitting/data/novels/ulysses.csv"), "observables": ["degrees"], "to": 400},
+             "fit": {"effort": 0.01}}
+    (tmp_path / "study.yaml").write_text(yaml.safe_dump(study))
+    netfit("run", tmp_path / "study.yaml", "--out", tmp_path / "run")
+    errors = [float(row["model"]) / float(row["observed"]) - 1 for row in table(tmp_path / "run", "residuals")
+              if row["held_out"] == "1" and float(row["observed"]) >= 30]
+    found = yaml.safe_load((tmp_path / "run/fit.yaml").read_text())["held_out"]["degrees"]
+    assert found**2 == pytest.approx(sum(error**2 for error in errors) / len(errors))
+    assert "N = 398" in (tmp_path / "run/figures/residuals-degrees.csv").read_text()

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "methods/optimize/multistart.hpp"
+#include "problem/blocks/curve_weights.hpp"
 
 namespace netfit::methods {
 namespace {
@@ -218,7 +219,9 @@ void add_errors(const Objective& objective, const Evaluation& best, Diagnosis& d
     std::size_t last = block.first;
     for (std::size_t i = block.first; i < block.end; ++i) {
       const double error = best.predicted[i] / data[i].observed - 1;
-      if (!std::isfinite(error)) continue;
+      const bool sparse =
+          block.quantity == "degrees" && data[i].observed < problem::least_nodes_fitted;
+      if (!std::isfinite(error) || (sparse && !data[i].fitted)) continue;
       (data[i].fitted                     ? fitted
        : is_held_out(objective.target, i) ? held_out
                                           : others)

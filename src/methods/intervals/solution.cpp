@@ -65,6 +65,26 @@ std::optional<Spread> linear_spread(evaluate::Evaluator& evaluator, const Soluti
   return spread;
 }
 
+/// Leaving a rival out can halve an interval, so simulation noise must not be what rules it out.
+double sure_excess(evaluate::Evaluator& evaluator, const Solution& solution, std::size_t own,
+                   std::size_t better) {
+  constexpr double standard_errors = 2;
+  const double excess = excess_over(solution.noise, solution.spreads[own]->residuals,
+                                    solution.spreads[better]->residuals);
+  if (!solution.best().is_emulated() || std::isinf(excess)) return excess;
+  double variance = 0;
+  for (std::size_t which = 0; which < Emulator::perturbations; ++which) {
+    const auto residuals = [&](std::size_t index) {
+      const Candidate& candidate = solution.candidates[index];
+      return candidate.perturbed(which).least_squares(evaluator).residuals(
+          {candidate.start.position})[0];
+    };
+    variance +=
+        std::pow(excess_over(solution.noise, residuals(own), residuals(better)) - excess, 2);
+  }
+  return std::fdim(excess, standard_errors * std::sqrt(variance));
+}
+
 }  // namespace
 
 double excess_over(const ResidualNoise& noise, const Vector& own, const Vector& other) {
@@ -141,8 +161,7 @@ void assess(evaluate::Evaluator& evaluator, Solution& solution) {
     Spread& spread = *spreads[index];
     for (std::size_t better = 0; better < index; ++better) {
       if (spreads[better] && spread.excess < hopeless_excess)
-        spread.excess = std::max(spread.excess, excess_over(solution.noise, spread.residuals,
-                                                            spreads[better]->residuals));
+        spread.excess = std::max(spread.excess, sure_excess(evaluator, solution, index, better));
     }
     for (Index i = 0; spread.excess < 1 && i < spread.jacobian.cols(); ++i)
       spread.ends[i] = solution.ends(evaluator, index, i, 1 - spread.excess);

@@ -22,8 +22,8 @@ struct Spread {
   /// needs, and the two ends of its interval, unless the data rule the candidate out.
   Vector quantiles, inflations, scales;
   std::vector<std::optional<Ends>> ends;
-  /// How far its loss lies above the better ones, over what the data would allow. Its intervals get
-  /// what this leaves of 1, so they do not jump when two candidates change places.
+  /// How far its loss lies above the better ones, beyond doubt, over what the data would allow. Its
+  /// intervals get what this leaves of 1, so they do not jump when two candidates change places.
   double excess = 0;
 };
 

@@ -9,8 +9,6 @@ namespace netfit::problem {
 namespace {
 
 constexpr std::size_t least_pieces = 5;
-/// A bin of degrees with fewer nodes is shown, but not fitted.
-constexpr double least_nodes_fitted = 30;
 
 /// How many starts a piece reads across. Where the table does not say, the likeness of neighbouring
 /// pieces does.

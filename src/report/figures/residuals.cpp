@@ -26,7 +26,8 @@ Residuals::Kind kind_of(const Records& rows, const Texts& quantities) {
   return rows.size() > quantities.size() ? Kind::repeats : Kind::figures;
 }
 
-/// The largest size with degrees and up to two more, from the fitted ones if there are any.
+/// The largest size with degrees and up to two more, from the fitted ones if there are any. The
+/// largest of those is always among them.
 Numbers degree_sizes_of(const Records& rows) {
   std::set<double> all, fitted;
   for (const auto& row : where(rows, "quantity", "degrees")) {
@@ -36,9 +37,10 @@ Numbers degree_sizes_of(const Records& rows) {
   }
   if (all.empty()) return {};
   if (fitted.empty()) fitted = all;
-  fitted.insert(*all.rbegin());
+  const bool held_out = fitted.insert(*all.rbegin()).second;
   const Numbers sizes(fitted.begin(), fitted.end());
-  return sizes.size() > 3 ? Numbers{sizes[0], sizes[sizes.size() / 2], sizes.back()} : sizes;
+  if (sizes.size() <= 3) return sizes;
+  return {sizes[0], sizes[held_out ? sizes.size() - 2 : sizes.size() / 2], sizes.back()};
 }
 
 }  // namespace
