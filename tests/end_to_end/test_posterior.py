@@ -120,7 +120,8 @@ def test_an_edge_and_a_misfit_are_named(tmp_path):
 
 def test_the_noise_of_texts_is_taken_over_the_draws_and_more_draws_simulate_nothing(tmp_path):
     text, run = tmp_path / "text.txt", tmp_path / "run"
-    text.write_text(netfit("grow", "pitman-yor", "d=0.7", "theta=20", "d_pair=0.9", "theta_pair=10", "--words=1500").stdout)
+    point = ("d=0.7", "theta=20", "d_pair=0.9", "theta_pair=10")
+    text.write_text(netfit("grow", "pitman-yor", *point, "--words=1500").stdout)
     (tmp_path / "text.csv").write_text(netfit("measure", "text", text, "--pieces=25", "--sizes=10:100:5").stdout)
     settings = ("model=pitman-yor", f"target={{file: {tmp_path / 'text.csv'}, observables: [aspl, edges]}}",
                 "parameters={d: 0.7, theta: {from: 1, to: 300, scale: log}, d_pair: 0.9, theta_pair: 10}")
