@@ -38,7 +38,7 @@ Numbers degree_sizes_of(const Records& rows) {
   if (all.empty()) return {};
   if (fitted.empty()) fitted = all;
   const bool held_out = fitted.insert(*all.rbegin()).second;
-  const Numbers sizes(fitted.begin(), fitted.end());
+  Numbers sizes(fitted.begin(), fitted.end());
   if (sizes.size() <= 3) return sizes;
   return {sizes[0], sizes[held_out ? sizes.size() - 2 : sizes.size() / 2], sizes.back()};
 }
