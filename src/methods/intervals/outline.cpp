@@ -3,8 +3,8 @@
 namespace netfit::methods {
 namespace {
 
-/// A candidate near or beyond rejection is still explored up to this share of the allowed rise,
-/// since its valley may fall again.
+/// A candidate near or beyond rejection is still explored up to this share of the allowed rise or
+/// of its own, since its valley may fall again.
 constexpr double least_explored_share = 0.5;
 /// In units of a region: where the ends of the intervals are put, and how far out they may lie.
 constexpr double end_radius = 0.9, covered_radius = 1.15;
@@ -25,7 +25,8 @@ Outline outline_of(evaluate::Evaluator& evaluator, const Solution& solution, std
        ++i) {
     outline.push_back(spread->excess <= 1 - least_explored_share
                           ? *spread->ends[i]
-                          : solution.ends(evaluator, index, i, least_explored_share));
+                          : solution.ends(evaluator, index, i,
+                                          least_explored_share * std::max(1.0, spread->excess)));
   }
   return outline;
 }

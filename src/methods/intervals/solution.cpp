@@ -82,7 +82,8 @@ double sure_excess(evaluate::Evaluator& evaluator, const Solution& solution, std
     variance +=
         std::pow(excess_over(solution.noise, residuals(own), residuals(better)) - excess, 2);
   }
-  return std::fdim(excess, standard_errors * std::sqrt(variance));
+  return std::max(excess - standard_errors * std::sqrt(variance),
+                  std::min(excess, doubtful_excess));
 }
 
 }  // namespace

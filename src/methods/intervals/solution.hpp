@@ -6,7 +6,10 @@
 namespace netfit::methods {
 
 /// A candidate whose loss exceeds the allowed rise by this factor is not looked at further.
-inline constexpr double hopeless_excess = 3;
+inline constexpr double hopeless_excess = 12;
+/// That of one which only simulation noise keeps in. The intervals span little more than its
+/// optimum.
+inline constexpr double doubtful_excess = 0.99;
 
 using Ends = std::array<ProfilePoint, 2>;
 

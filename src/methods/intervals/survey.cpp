@@ -54,7 +54,8 @@ class Survey {
       solution_.unsteadiness = errors_.largest;
       const double shortfall = std::pow(errors_.largest / aim_, 2) - 1;
       // The first round has too few groups to tell its own noise.
-      if ((shortfall <= 0 && covered && round_ > 0) || spent_ >= limit_) return;
+      if (shortfall <= 0 && covered && round_ > 0) return;
+      if (spent_ >= limit_ && !any_may_return()) return;
       // The error falls as the root of the samples. A region that must grow takes small rounds.
       groups =
           shortfall < infinity ? std::min({shortfall * spent_, spent_ / 2, limit_ - spent_}) : 0;
@@ -80,8 +81,23 @@ class Survey {
     return covered;
   }
 
+  /// The refinement can stop high in a noisy valley. So a rival is left out only once its region
+  /// shows that the loss rises all around it.
+  bool may_return(std::size_t index) const {
+    const auto& spread = solution_.spreads[index];
+    return spread && spread->excess >= doubtful_excess &&
+           !is_covered(solution_.candidates[index], outlines_[index]);
+  }
+
+  bool any_may_return() const {
+    for (std::size_t index = 0; index < outlines_.size(); ++index) {
+      if (may_return(index)) return true;
+    }
+    return false;
+  }
+
   Plan plan_for(std::size_t index) const {
-    constexpr double doubtful_factor = 1.6, unsteady_share = 0.6;
+    constexpr double doubtful_factor = 1.6, unsteady_share = 0.6, lesser_share = 0.4;
     const auto& spread = solution_.spreads[index];
     const Candidate& candidate = solution_.candidates[index];
     if (!spread || spread->excess >= hopeless_excess) return {};
@@ -99,10 +115,12 @@ class Survey {
     }
     for (int again = 0; again < 2; ++again)
       focus.insert(focus.end(), deciding.begin(), deciding.end());
-    if (index == 0 || round_ == 0 || deciding.size() > 1) return {focus, 1};
+    if (round_ > 0 && spent_ >= limit_) return {focus, may_return(index) ? lesser_share : 0};
+    if (round_ == 0) return {focus, spread->excess < doubtful_factor ? 1 : lesser_share};
+    if (index == 0 || deciding.size() > 1) return {focus, 1};
     const bool in_doubt = round_ == 1 || !is_covered(candidate, outlines_[index]) ||
                           std::abs(std::log(spread->excess)) < std::log(doubtful_factor);
-    return {focus, in_doubt ? 0.4 : 0};
+    return {focus, in_doubt ? lesser_share : 0};
   }
 
   /// After the first round, so many groups are shared among the candidates.
