@@ -93,9 +93,9 @@ TEST_CASE("points without a value are named, and too many leave no indices") {
   const Table few = lacking_above(1.99), many = lacking_above(1.75);
   CHECK(numbers_in(few, "total")[1] == Approx(1));
   CHECK(numbers_in(few, "points")[1] < 16384);
-  CHECK_THAT(texts_in(few, "problem")[1], Catch::Contains("may be biased"));
+  CHECK_THAT(texts_in(few, "problem")[1], Says("may be biased"));
   CHECK(std::isnan(numbers_in(many, "total")[1]));
-  CHECK_THAT(texts_in(many, "problem")[1], Catch::StartsWith("25% of the points"));
+  CHECK_THAT(texts_in(many, "problem")[1], Catch::Matchers::StartsWith("25% of the points"));
 }
 
 TEST_CASE("more base points keep the earlier points") {
