@@ -81,7 +81,7 @@ void XmlReader::keep_error(const xmlError& error) noexcept {
     message = "elements are nested beyond the limit of 256 levels";
   } else if (error.code == XML_ERR_NO_MEMORY) {
     message = "the text of one element is longer than the limit of 10 MB";
-  } else if (error.code == XML_ERR_DOCUMENT_END) {
+  } else if (error.code == XML_ERR_DOCUMENT_END || error.code == XML_ERR_TAG_NOT_FINISHED) {
     message = "the XML is cut short, or something follows its end; fetch the file again";
   }
   fault_ = std::make_exception_ptr(InputError(name_, std::max(error.line, 1), message));
