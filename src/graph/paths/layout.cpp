@@ -47,7 +47,7 @@ void Layout::find_pieces(const Adjacency& network, const Visit& visit) {
     pieces_.push_back({.size = network.nodes()});
     return;
   }
-  make_room(queue_, std::size_t{network.nodes()} + 1);
+  make_room(queue_, network.nodes());
   Node* const piece_of = piece_of_.data();
   for (const Node seed : std::views::reverse(visit.order)) {
     if (piece_of[seed] != no_piece) continue;

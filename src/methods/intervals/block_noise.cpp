@@ -212,10 +212,11 @@ class NoiseBuilder {
     if (in_pieces())
       probe.measuring = {probe.measuring.sources, target_.measured.pieces, target_.measured.words};
     // One point gets all the measurements. Many get two each, of which the difference counts.
-    const std::int64_t each = points_.empty() ? measurements_ : 2;
+    const bool paired = !points_.empty();
+    const std::int64_t each = paired ? 2 : measurements_;
     std::vector<evaluate::Query> queries;
     for (std::int64_t i = 0; i < std::max<std::int64_t>(std::ssize(points_), 1); ++i) {
-      queries.push_back({points_.empty() ? best_.values : points_[i],
+      queries.push_back({paired ? points_[i] : best_.values,
                          &probe,
                          {Purpose::scatter, 1},
                          Counts(probe.places(), each * (i + 1)),
@@ -225,15 +226,14 @@ class NoiseBuilder {
     for (const evaluate::Ensemble& ensemble : predictor_.evaluator.evaluate(queries)) {
       if (!ensemble.problem.empty()) continue;
       const Matrix offsets = offsets_in(ensemble);
-      if (each == 2) {
+      if (paired) {
         rows.emplace_back(std::numbers::sqrt2 * offsets.row(0));
       } else {
         for (const auto& row : offsets.rowwise()) rows.emplace_back(row);
       }
     }
     if (rows.empty()) rows.assign(2, Vector::Zero(std::ssize(target_.data)));
-    networks_ =
-        from_rows(rows) / std::sqrt(static_cast<double>(rows.size() - (points_.empty() ? 1 : 0)));
+    networks_ = from_rows(rows) / std::sqrt(static_cast<double>(rows.size() - (paired ? 0 : 1)));
   }
 
   /// Of each replicate from their mean, a row for each.

@@ -115,8 +115,8 @@ class Survey {
     }
     for (int again = 0; again < 2; ++again)
       focus.insert(focus.end(), deciding.begin(), deciding.end());
-    if (round_ > 0 && spent_ >= limit_) return {focus, may_return(index) ? lesser_share : 0};
     if (round_ == 0) return {focus, spread->excess < doubtful_factor ? 1 : lesser_share};
+    if (spent_ >= limit_) return {focus, may_return(index) ? lesser_share : 0};
     if (index == 0 || deciding.size() > 1) return {focus, 1};
     const bool in_doubt = round_ == 1 || !is_covered(candidate, outlines_[index]) ||
                           std::abs(std::log(spread->excess)) < std::log(doubtful_factor);
