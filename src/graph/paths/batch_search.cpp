@@ -64,7 +64,14 @@ class Batch {
   /// No source is further from a node than their two depths together. Such a row need not even be
   /// written, since one level later the same holds for its neighbours.
   bool is_surely_full(Node depth, Node level) const {
-    return depth + layout_->deepest(own_) <= level;
+    return depth + layout_->deepest(own_) <= 2 * level;
+  }
+
+  /// Whether the bits of an earlier block's row would reach every target after it is surely full.
+  /// Its piece goes on only with nodes that are no deeper than the sources.
+  bool is_too_late(Node depth, Node level) const {
+    const Node target = in_pieces() ? layout_->deepest(own_) : deepest_target_;
+    return is_surely_full(target, level + (std::max(depth, target + 2) - target + 1) / 2);
   }
 
   void open_runs() {
@@ -165,6 +172,7 @@ class Batch {
     }
     const auto relay = kernels().relay;
     for (Node block = known_; block < own_; ++block) {
+      std::erase_if(open_[block], [&](const Run* run) { return is_too_late(run->depth, level); });
       advance(block, level, [&](const Run& run) { return relay(level_, run); });
     }
   }

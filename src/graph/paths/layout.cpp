@@ -3,6 +3,8 @@
 #include <numeric>
 #include <ranges>
 
+#include "graph/paths/depths.hpp"
+
 namespace netfit::graph {
 namespace {
 
@@ -18,12 +20,27 @@ constexpr Node among_hubs = no_piece - 1;
 
 }  // namespace
 
+/// A counting sort of the nodes that are no hubs. Equal keys stay in the order of falling degree.
+void Layout::sort_others(Node keys, const auto& key_of) {
+  const auto nodes = static_cast<Node>(depths_.size());
+  std::vector<Node> places(keys);
+  for (Node old = hubs_; old < nodes; ++old) ++places[key_of(old)];
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), Node{0});
+  sorted_.resize(nodes - hubs_);
+  for (Node old = hubs_; old < nodes; ++old) sorted_[places[key_of(old)]++] = old;
+}
+
 void Layout::arrange(Adjacency& network, const Visit& visit) {
   choose_hubs(network, 2 * visit.deepest());
-  find_pieces(network, visit);
-  place_pieces(visit);
-  sort_within_blocks(visit);
-  find_runs(network, visit);
+  find_half_depths(network, visit, depths_);
+  const Node deepest = 2 * visit.deepest();
+  sort_others(deepest + 1, [&](Node old) { return deepest - depths_[old]; });
+  find_pieces(network);
+  place_pieces();
+  sort_others(2 * (deepest + 1),
+              [&](Node old) { return depths_[old] + (is_lone(old) ? deepest + 1 : 0); });
+  sort_within_blocks();
+  find_runs(network);
   renumber(network);
 }
 
@@ -37,8 +54,8 @@ void Layout::choose_hubs(const Adjacency& network, Node most_levels) {
   }
 }
 
-/// Numbers the pieces from the one that reaches furthest from the root.
-void Layout::find_pieces(const Adjacency& network, const Visit& visit) {
+/// Numbers the pieces from the one with the deepest node.
+void Layout::find_pieces(const Adjacency& network) {
   piece_of_.assign(network.nodes(), no_piece);
   std::fill_n(piece_of_.begin(), hubs_, among_hubs);
   pieces_.clear();
@@ -49,7 +66,7 @@ void Layout::find_pieces(const Adjacency& network, const Visit& visit) {
   }
   make_room(queue_, network.nodes());
   Node* const piece_of = piece_of_.data();
-  for (const Node seed : std::views::reverse(visit.order)) {
+  for (const Node seed : sorted_) {
     if (piece_of[seed] != no_piece) continue;
     const auto piece = static_cast<Node>(pieces_.size());
     Node* end = queue_.data();
@@ -64,8 +81,9 @@ void Layout::find_pieces(const Adjacency& network, const Visit& visit) {
 }
 
 /// Large pieces go first, to be dropped soonest. The rest follow by their reach, so that a batch's
-/// sources are alike and its rows fill within few levels.
-void Layout::place_pieces(const Visit& visit) {
+/// sources are alike and its rows fill within few levels. Within a piece the deepest nodes go first,
+/// since paths between shallower ones seldom lead through them.
+void Layout::place_pieces() {
   Node placed = hubs_;
   for (const bool large : {true, false}) {
     for (Piece& piece : std::views::reverse(pieces_)) {
@@ -77,42 +95,33 @@ void Layout::place_pieces(const Visit& visit) {
   order_.resize(piece_of_.size());
   std::iota(order_.begin(), order_.end(), 0);
   numbers_ = order_;
-  for (const Node node : visit.order) {
-    if (piece_of_[node] == among_hubs) continue;
+  for (const Node node : sorted_) {
     numbers_[node] = pieces_[piece_of_[node]].end++;
     order_[numbers_[node]] = node;
   }
 }
 
 /// By depth and then by degree, with the lone nodes last, so that runs are long.
-void Layout::sort_within_blocks(const Visit& visit) {
+void Layout::sort_within_blocks() {
   const auto nodes = static_cast<Node>(order_.size());
   blocks_.clear();
   for (Node first = 0; first < nodes; first += block_size) {
     const Node last = std::min(first + block_size, nodes) - 1;
     blocks_.push_back({.last_piece = piece_of_[order_[last]], .next_number = first});
   }
-  const auto key_of = [&](Node old) {
-    return visit.depth[old] + (is_lone(old) ? visit.deepest() + 1 : 0);
-  };
-  std::vector<Node> places(2 * (std::size_t{visit.deepest()} + 1));
-  for (Node old = hubs_; old < nodes; ++old) ++places[key_of(old)];
-  std::exclusive_scan(places.begin(), places.end(), places.begin(), Node{0});
-  by_depth_.resize(nodes - hubs_);
-  for (Node old = hubs_; old < nodes; ++old) by_depth_[places[key_of(old)]++] = old;
-  for (const Node old : by_depth_) {
+  for (const Node old : sorted_) {
     numbers_[old] = blocks_[numbers_[old] / block_size].next_number++;
     order_[numbers_[old]] = old;
   }
 }
 
-void Layout::find_runs(const Adjacency& network, const Visit& visit) {
+void Layout::find_runs(const Adjacency& network) {
   runs_.clear();
   for (Node node = 0; node < order_.size(); ++node) {
     const Node old = order_[node];
     const Run own{.first = node,
                   .degree = std::min(network.degree(old), Run::long_list),
-                  .depth = visit.depth[old],
+                  .depth = depths_[old],
                   .lone = is_lone(old)};
     Block& block = blocks_[node / block_size];
     if (block.runs == 0) block.first_run = static_cast<Node>(runs_.size());

@@ -9,7 +9,7 @@
 namespace netfit::graph {
 
 /// A connected network, numbered for the batch search: first the hubs, by falling degree; then, one
-/// after another, the pieces into which it falls without them.
+/// after another, the pieces into which it falls without them, each from its deepest nodes.
 class Layout {
  public:
   /// Renumbers `network` in place. Its nodes must be in the order of falling degree, and `visit` a
@@ -28,7 +28,7 @@ class Layout {
   std::span<const Run> runs_of(Node block) const {
     return runs().subspan(blocks_[block].first_run, blocks_[block].runs);
   }
-  /// The greatest depth in a block.
+  /// The greatest depth in a block, in half steps.
   Node deepest(Node block) const { return blocks_[block].deepest; }
   /// The last block that holds a part of any piece of this one.
   Node end_of_pieces(Node block) const {
@@ -49,11 +49,12 @@ class Layout {
   };
 
   void choose_hubs(const Adjacency& network, Node most_levels);
-  void find_pieces(const Adjacency& network, const Visit& visit);
-  void place_pieces(const Visit& visit);
-  void sort_within_blocks(const Visit& visit);
+  void find_pieces(const Adjacency& network);
+  void sort_others(Node keys, const auto& key_of);
+  void place_pieces();
+  void sort_within_blocks();
   bool is_lone(Node old) const { return old >= hubs_ && pieces_[piece_of_[old]].size == 1; }
-  void find_runs(const Adjacency& network, const Visit& visit);
+  void find_runs(const Adjacency& network);
   void renumber(Adjacency& network);
 
   const Adjacency* lists_ = nullptr;
@@ -64,9 +65,10 @@ class Layout {
   Adjacency moved_;  ///< the lists of the other nodes, on their way to their new places
   // These hold old numbers.
   std::vector<Node> order_;
-  std::vector<Node> by_depth_;
+  std::vector<Node> sorted_;
   std::vector<Node> queue_;
   // These are indexed by old numbers.
+  std::vector<Node> depths_;
   std::vector<Node> piece_of_;
   std::vector<Node> numbers_;
 };

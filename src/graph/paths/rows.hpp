@@ -46,7 +46,7 @@ struct Run {
   Node first = 0;
   Node count = 0;
   Node degree = 0;    ///< or `long_list`, for any from that on
-  Node depth = 0;     ///< the distance from the node of highest degree
+  Node depth = 0;     ///< in half steps; see depths.hpp
   bool lone = false;  ///< with only hubs for neighbours
 };
 
