@@ -25,7 +25,8 @@ Numbers costs_of(const models::Model& model, Row values, const models::Probe& pr
   Numbers costs(probe.places());
   const models::RecordMask records = records_of(probe.outputs);
   for (std::size_t place = 0; place < costs.size(); ++place) {
-    costs[place] = model.cost(values, probe.at_place(place), records).microseconds;
+    const models::Cost cost = model.cost(values, probe.at_place(place), records);
+    costs[place] = cost.microseconds - (probe.measuring.sources > 0 ? cost.saved_by_estimate : 0);
   }
   return costs;
 }
@@ -37,7 +38,7 @@ void Evaluator::add_orders(const Query& query, std::vector<Order>& orders) const
   std::partial_sum(costs.begin(), costs.end(), costs.begin());
   Measurement part{query.values,  model.random ? query.stream : Stream{},
                    query.first,   0,
-                   query.records, *query.probe};
+                   query.records, *query.probe, query.controls && model.controls > 0};
   for (std::size_t places = costs.size(); places > 0; --places) {
     const double cost = costs[places - 1];
     const auto most =
@@ -80,6 +81,7 @@ std::vector<Ensemble> Evaluator::evaluate(const std::vector<Query>& queries) {
       ensembles[i].problem = std::move(*refusal);
     } else {
       add_orders(query, orders);
+      ensembles[i].controls.resize(query.controls ? model.controls * query.probe->places() : 0);
       owners.resize(orders.size(), i);
     }
   }
@@ -91,10 +93,12 @@ std::vector<Ensemble> Evaluator::evaluate(const std::vector<Query>& queries) {
     if (!failure.empty()) note_failure("at " + model.describe(part.values) + ": " + failure);
     auto problem = failure.empty() ? why_undefined(result) : "a task failed";
     if (problem && ensemble.problem.empty()) ensemble = {.problem = std::move(*problem)};
-    const std::size_t width = result.size() / part.count;
-    for (std::int64_t r = 0; r < part.count && ensemble.problem.empty(); ++r) {
+    if (!ensemble.problem.empty()) continue;
+    const Row controls = Row(result).last(part.controls ? model.controls * part.probe.places() : 0);
+    std::transform(controls.begin(), controls.end(), ensemble.controls.begin(), ensemble.controls.begin(), std::plus{});
+    const std::size_t width = (result.size() - controls.size()) / part.count;
+    for (std::int64_t r = 0; r < part.count; ++r)
       ensemble.replicates.push_back(Row(result).subspan(r * width, width));
-    }
   }
   return ensembles;
 }

@@ -20,7 +20,7 @@ Random Stream::random(std::uint64_t seed, Row values, std::uint64_t replicate) c
 void Measurement::encode(const models::Model& model, std::size_t places, Numbers& task) const {
   task = values;
   const auto put = [&](auto... numbers) { (task.push_back(static_cast<double>(numbers)), ...); };
-  put(stream.number(), first, count, records, probe.outputs.size(), probe.bounds.size());
+  put(stream.number(), first, count, controls ? -1 : int{records}, probe.outputs.size(), probe.bounds.size());
   put(probe.measuring.sources, probe.measuring.pieces, probe.measuring.words);
   for (const models::Output* output : probe.outputs) put(output - model.outputs.data());
   task.insert(task.end(), probe.bounds.begin(), probe.bounds.end());
@@ -36,7 +36,9 @@ void Measurement::decode(const models::Model& model, Row task) {
   stream = {static_cast<Purpose>(number % Stream::purposes), number / Stream::purposes};
   first = take();
   count = take();
-  records = take() != 0;
+  const std::int64_t form = take();
+  records = form > 0;
+  controls = form < 0;
   probe.outputs.resize(take());
   probe.bounds.resize(take());
   probe.measuring = {take(), take(), take()};

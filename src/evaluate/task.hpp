@@ -31,6 +31,8 @@ struct Measurement {
   std::int64_t first = 0, count = 1;
   bool records = false;
   models::Probe probe;
+  /// The cells are followed by the sums of the model's controls, for each place in turn.
+  bool controls = false;
 
   static constexpr double routine_id = -1;
   /// Only the probe's first `places` are measured.

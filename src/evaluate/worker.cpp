@@ -13,7 +13,7 @@ void Worker::run_model(Row values, const models::Probe& probe, const Random& ran
   if (!evaluate_) evaluate_ = model_->evaluator();
   mask_ = records_of(probe.outputs);
   records_.clear();
-  evaluate_(values, random, {probe.at, mask_, probe.bounds, probe.measuring, threads_}, records_);
+  evaluate_(values, random, {probe.at, mask_, probe.bounds, probe.measuring, threads_, controls_}, records_);
 }
 
 void Worker::append_cells(Row values, const models::Probe& probe, Numbers& cells,
@@ -55,16 +55,19 @@ void Worker::append_entries(Row values, const models::Probe& probe, const Random
 }
 
 void Worker::measure(const Measurement& measurement, Numbers& result) {
-  const auto& [values, stream, first, count, records, probe] = measurement;
+  const auto& [values, stream, first, count, records, probe, controls] = measurement;
+  controls_.assign(controls ? model_->controls * probe.places() : 0, 0);
   try {
     for (std::int64_t replicate = first; replicate < first + count; ++replicate) {
       const Random random = stream.random(seed_, values, replicate);
       records ? append_entries(values, probe, random, result)
               : append_cells(values, probe, result, random);
     }
+    result.insert(result.end(), controls_.begin(), controls_.end());
   } catch (const models::Undefined& why) {
     result = undefined_result(why.what());
   }
+  controls_.clear();
 }
 
 }  // namespace netfit::evaluate

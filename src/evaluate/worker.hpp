@@ -27,6 +27,7 @@ class Worker {
   models::Evaluate evaluate_;
   models::RecordMask mask_ = 0;
   Rows records_;
+  Numbers controls_;  ///< empty unless a measurement is summing them
 };
 
 }  // namespace netfit::evaluate

@@ -38,31 +38,42 @@ void GrowingGraph::index_pairs() {
   indexed_ = edges_.size();
 }
 
-std::uint64_t GrowingGraph::try_pairs_by_degree(std::uint64_t wanted, Random& random) {
-  constexpr std::uint64_t edges_for_each_try = 1024;
-  const std::uint64_t edges = edges_.size();
-  const std::uint64_t tries = std::min({wanted, longest_batch, edges / edges_for_each_try + 1});
-  if (tries == 1) {
-    const Node from = draw_by_degree(random);
-    return try_link(from, draw_by_degree(random)) ? 1 : 0;
+/// An accepted try changes the range of the next draw. So a batch of tries is drawn from the widest
+/// range that it can reach; an end that does not exist yet when its turn comes is refused, which
+/// leaves the others exactly uniform. Whether a try succeeds is a toss-up, so nothing branches on it.
+[[gnu::flatten]] void GrowingGraph::link_by_degree(std::uint64_t edges, std::uint64_t most_before,
+                                                   Random& random) {
+  constexpr std::uint64_t edges_for_each_try = 1024, fewest_fetched = 4;
+  linked_pairs();
+  std::uint64_t count = edges_.size();
+  edges_.resize(std::min(edges, most_before + longest_batch));
+  while (count < edges && count <= most_before) {
+    const std::uint64_t tries =
+        std::min({edges - count, longest_batch, count / edges_for_each_try + 1});
+    const std::uint64_t range = 2 * (count + tries - 1);
+    if (tries >= fewest_fetched) {
+      count = try_fetched(count, tries, range, random);
+      continue;
+    }
+    for (std::uint64_t index = 0; index < tries; ++index) {
+      const std::uint64_t first = random.below(range), second = random.below(range);
+      if (std::max(first, second) >= 2 * count) continue;
+      const Edge pair = edges_[count] = {node_at(first), node_at(second)};
+      count += pair.from != pair.to && pairs_.insert(pair.from, pair.to) ? 1 : 0;
+    }
   }
-  try_batch(tries, random);
-  return edges_.size() - edges;
+  edges_.resize(count);
+  indexed_ = count;
 }
 
-/// Each try waits for memory twice, and an accepted one changes the range of the next draw. So the
-/// whole batch is drawn from the widest range that it can reach and fetched at once; an end that
-/// does not exist yet when its turn comes is refused, which leaves the others exactly uniform.
-void GrowingGraph::try_batch(std::size_t tries, Random& shared_random) {
-  linked_pairs();
-  const std::size_t old_edges = edges_.size();
-  edges_.resize(old_edges + tries);
+/// Each try waits for memory twice, so those of a batch are fetched together.
+[[gnu::noinline]] std::uint64_t GrowingGraph::try_fetched(std::uint64_t old_edges, std::uint64_t tries,
+                                        std::uint64_t range, Random& shared_random) {
   Edge* const edges = edges_.data();
-
   Random random = shared_random;  // a copy stays in registers
   std::array<std::uint64_t, 2 * longest_batch> drawn;
   for (std::uint64_t& end : std::span(drawn).first(2 * tries)) {
-    end = random.below(2 * (old_edges + tries - 1));
+    end = random.below(range);
     fetch_early(edges + end / 2);
   }
   shared_random = random;
@@ -78,8 +89,7 @@ void GrowingGraph::try_batch(std::size_t tries, Random& shared_random) {
     pairs_.prefetch(keys[index]);
   }
 
-  // Whether a try succeeds is a toss-up, so nothing branches on it.
-  std::size_t count = old_edges;
+  std::uint64_t count = old_edges;
   for (std::size_t index = 0; index < tries; ++index) {
     const std::uint64_t latest = std::max(drawn[2 * index], drawn[2 * index + 1]) / 2;
     if (latest >= old_edges) [[unlikely]] {
@@ -90,8 +100,7 @@ void GrowingGraph::try_batch(std::size_t tries, Random& shared_random) {
     edges[count] = pairs[index];
     count += pairs_.insert(keys[index]) ? 1 : 0;
   }
-  edges_.resize(count);
-  indexed_ = count;
+  return count;
 }
 
 void GrowingGraph::move_end(std::uint64_t end, Node to) {

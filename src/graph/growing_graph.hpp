@@ -59,8 +59,9 @@ class GrowingGraph {
     ++indexed_;
     return true;
   }
-  /// Tries to link up to `wanted` pairs of nodes drawn by degree, and returns the edges made.
-  std::uint64_t try_pairs_by_degree(std::uint64_t wanted, Random& random);
+  /// Links pairs of nodes drawn by degree until there are so many `edges`. It stops early, at the
+  /// end of a batch of tries, once there are more than `most_before`.
+  void link_by_degree(std::uint64_t edges, std::uint64_t most_before, Random& random);
   /// The move must make no loop and no double edge.
   void move_end(std::uint64_t end, Node to);
 
@@ -79,7 +80,9 @@ class GrowingGraph {
  private:
   void count_degrees();
   void index_pairs();
-  void try_batch(std::size_t tries, Random& shared_random);
+  /// Returns the new number of edges, for which `edges_` must have room.
+  std::uint64_t try_fetched(std::uint64_t old_edges, std::uint64_t tries, std::uint64_t range,
+                            Random& random);
 
   static constexpr std::uint64_t longest_batch = 64;
   static constexpr std::size_t never_indexed = SIZE_MAX;

@@ -8,9 +8,8 @@ constexpr double density_to_list = 0.62;
 /// Well below the other, so that the list is seldom rebuilt.
 constexpr double density_to_drop_list = 0.5;
 
-bool denser_than(const GrowingGraph& graph, double density) {
-  return static_cast<double>(graph.edges().size()) >
-         density * static_cast<double>(graph.possible_edges());
+std::uint64_t edges_at(const GrowingGraph& graph, double density) {
+  return static_cast<std::int64_t>(density * static_cast<double>(graph.possible_edges()));
 }
 
 }  // namespace
@@ -22,13 +21,15 @@ void PairSampler::reset() {
 }
 
 void PairSampler::add_edges(GrowingGraph& graph, std::uint64_t count, Random& random) {
-  if (listed_nodes_ > 0 && !denser_than(graph, density_to_drop_list)) reset();
-  if (count >= graph.possible_edges() - graph.edges().size()) {
+  const std::uint64_t edges = graph.edges().size();
+  if (listed_nodes_ > 0 && edges <= edges_at(graph, density_to_drop_list)) reset();
+  if (count >= graph.possible_edges() - edges) {
     complete(graph);
     return;
   }
-  while (count > 0 && listed_nodes_ == 0 && !denser_than(graph, density_to_list)) {
-    count -= graph.try_pairs_by_degree(count, random);
+  if (const std::uint64_t most = edges_at(graph, density_to_list); listed_nodes_ == 0 && edges <= most) {
+    graph.link_by_degree(edges + count, most, random);
+    count -= graph.edges().size() - edges;
   }
   if (count > 0) list_unlinked(graph);
   for (; count > 0; --count) add_listed_edge(graph, random);

@@ -35,6 +35,7 @@ models::Outputs numbers_among(models::Outputs outputs) {
 models::Probe summary_probe(const problem::Problem& problem, const Numbers& at,
                             const models::Outputs& observe) {
   models::Probe probe{at, numbers_among(problem.model->shown(observe))};
+  probe.measuring.sources = problem.estimate;
   for (const problem::Target& target : problem.targets) {
     probe.bounds = target.bounds;
     for (const models::Output* output : target.probe(at, true).outputs) {

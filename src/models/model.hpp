@@ -37,6 +37,7 @@ struct Cost {
   double extra = 0;
   std::string_view extra_name;
   double microseconds = 1;
+  double saved_by_estimate = 0;  ///< of those, where L need not be exact
 };
 
 struct Request {
@@ -45,6 +46,8 @@ struct Request {
   Bounds bounds;
   Measuring measuring;
   int threads = 1;  ///< changes only the time taken
+  /// Unless it is empty, the model adds its controls here, for each place in turn.
+  std::span<double> controls;
 };
 
 /// Appends one replicate's records: for each place in turn those asked for, by rising number. A
@@ -90,6 +93,9 @@ struct Description {
   bool quick = false;
   /// Its networks are those of a text, which it can measure in pieces.
   bool writes_text = false;
+  /// How many control variates it has at each place: numbers whose mean is 0, and which go with the
+  /// noise of its outputs.
+  std::size_t controls = 0;
   /// The variable that the outputs depend on, if any. "n" is a number of nodes.
   std::string over;
   std::vector<Parameter> parameters;

@@ -56,6 +56,8 @@ Output listed_histogram(Output output, std::size_t width, std::size_t column);
 
 /// How networks are measured.
 struct Measuring {
+  /// As `sources`: L may be estimated roughly, as graph::Sampling describes.
+  static constexpr std::int64_t rough = 1;
   /// Above 0, L of a large network may be estimated from so many sampled sources.
   std::int64_t sources = 0;
   /// Above 0, a model that writes texts writes one of so many `words`, and gives the mean over so

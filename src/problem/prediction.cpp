@@ -25,6 +25,10 @@ Prediction::Prediction(const Target& target, const models::Probe& probe, std::si
   }
 }
 
+void Prediction::keep_only_fitted(const Target& target) {
+  std::erase_if(sums_, [&](const Sum& sum) { return !target.data[sum.datum].fitted; });
+}
+
 void Prediction::predict(Row cells, Numbers& predicted) const {
   predicted.assign(places_.size(), not_a_number);
   double counted = 1;

@@ -11,6 +11,9 @@ class Prediction {
   /// Data that hold at any place are predicted at `place`.
   Prediction(const Target& target, const models::Probe& probe, std::size_t place = 0);
 
+  /// The others are then not predicted.
+  void keep_only_fitted(const Target& target);
+
   /// From one replicate. NaN for a datum that the cells do not reach.
   void predict(Row cells, Numbers& predicted) const;
   /// From the mean of several, with its standard error.

@@ -30,6 +30,8 @@ struct Problem {
   models::ModelPointer model;
   std::vector<Axis> axes;  ///< one for each of the model's parameters, in its order
   std::vector<Target> targets;
+  /// Above 0, L of a large network is estimated from so many sampled sources.
+  std::int64_t estimate = 0;
 };
 
 }  // namespace netfit::problem

@@ -143,6 +143,10 @@ std::vector<std::string> conflicts(const Study& stored, const Study& wanted) {
   compare("kind", kind(stored), kind(wanted));
   compare("model", stored.model->identity(), wanted.model->identity());
   compare("seed", stored.seed, wanted.seed);
+  const auto estimate = [](const Study& study) {
+    return study.estimate > 0 ? std::to_string(study.estimate) : "false";
+  };
+  compare("estimate", estimate(stored), estimate(wanted));
   // A target may join or leave a study of several, but none may change.
   const bool alone = stored.targets.size() == 1 && wanted.targets.size() == 1;
   for (const problem::Target& was : stored.targets) {

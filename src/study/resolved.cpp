@@ -162,6 +162,7 @@ store::Manifest to_manifest(const Study& study) {
   Lines observe;
   for (const models::Output* output : study.observe) observe.push_back(output->name);
   if (!observe.empty()) put(lines, "observe", flow_list(observe));
+  if (study.estimate > 0) put(lines, "estimate", study.estimate);
   if (study.targets.size() > 1) lines.emplace_back("target:");
   for (const problem::Target& target : study.targets) {
     lines.push_back((study.targets.size() > 1 ? "  - " : "target: ") +

@@ -74,7 +74,7 @@ std::string stem_of(const std::filesystem::path& file) {
 Study read_setup(Node& document, const FileResolver& files, const std::string& stem) {
   const Field root(document);
   root.allow_keys({"model", "parameters", "sweep", "fit", "target", "sizes", "at", "observe",
-                   "replicates", "seed", "max_edges", "name", "model_version"});
+                   "replicates", "estimate", "seed", "max_edges", "name", "model_version"});
   Study study;
   study.name = read_name(root, stem);
   if (const auto seed = root.find("seed")) study.seed = seed->count(0);

@@ -116,7 +116,7 @@ TEST_CASE("a batch of tries makes the edges of the same draws taken one by one")
   Random random(3);
   Random same_random(3);
   while (edges.size() < 20'000) {
-    graph.try_pairs_by_degree(12, random);
+    graph.link_by_degree(edges.size() + 12, edges.size(), random);
     const std::size_t tries = std::min<std::size_t>(12, edges.size() / 1024 + 1);
     const std::uint64_t range = 2 * (edges.size() + tries - 1);
     for (std::size_t tried = 0; tried < tries; ++tried) {

@@ -9,8 +9,8 @@
 // - With those rows given, no search need pass through a hub. The rest of the network falls into
 //   pieces, and a piece is dropped once all its nodes have been sources.
 // - Nodes are taken in runs of equal degree and depth, whose loops have no branch. A run is dropped
-//   once its rows are full, or as soon as the way by the node of highest degree shows that they
-//   are.
+//   once its rows are full, or as soon as the way by the greatest hubs shows that they are.
+// - Deep nodes are sources first, since later batches need their rows for few levels.
 // - Where there are no hubs, the first levels push from the few rows that have any bit.
 
 #include "graph/paths/batch_search.hpp"
@@ -102,6 +102,10 @@ class Batch {
     const Adjacency& lists = layout_->lists();
     Row* const rows = buffer_.reserve(2 * std::size_t{lists.nodes()});
     level_ = {.lists = &lists, .before = rows, .after = rows + lists.nodes()};
+    constexpr std::uint64_t many_for_a_row = 16;
+    const Node first = own_ * block_size;
+    const std::uint64_t ends = lists.starts[first + layout_->size_of(own_)] - lists.starts[first];
+    if (ends > many_for_a_row * lists.nodes()) return mark_word_by_word();
     clear_rows(rows, known_ * block_size);
     for (Node block = known_; block < layout_->blocks(); ++block) {
       // The runs that are read come first.
@@ -110,9 +114,23 @@ class Batch {
       clear_rows(rows + block * block_size, count);
     }
     for (Node bit = 0; bit < layout_->size_of(own_); ++bit) {
-      const Node source = own_ * block_size + bit;
-      rows[source].set(bit);
-      for (const Node offset : lists[source]) rows[offset / row_words].set(bit);
+      rows[first + bit].set(bit);
+      for (const Node offset : lists[first + bit]) rows[offset / row_words].set(bit);
+    }
+  }
+
+  /// One word of each row fits in the first-level cache, where the rows do not.
+  void mark_word_by_word() {
+    const Adjacency& lists = layout_->lists();
+    for (Node word = 0; word < row_words; ++word) {
+      words_.assign(lists.nodes(), empty_.words[word]);
+      const Node end = std::min((word + 1) * word_bits, layout_->size_of(own_));
+      for (Node bit = word * word_bits; bit < end; ++bit) {
+        const std::uint64_t mark = std::uint64_t{1} << bit % word_bits;
+        words_[own_ * block_size + bit] |= mark;
+        for (const Node offset : lists[own_ * block_size + bit]) words_[offset / row_words] |= mark;
+      }
+      for (Node node = 0; node < lists.nodes(); ++node) level_.before[node].words[word] = words_[node];
     }
   }
 
@@ -186,6 +204,7 @@ class Batch {
   Node deepest_target_ = 0;
   Wave wave_;
   RowBuffer buffer_;
+  std::vector<std::uint64_t> words_;
   std::vector<std::vector<const Run*>> open_;  ///< of each block, those that are not yet full
   std::vector<const Run*> closed_;             ///< at this level
 };

@@ -133,6 +133,9 @@ Distances measure_distances(NetworkView network, int threads, Method method) {
 }
 
 Distances estimate_distances(NetworkView network, Sampling sampling, int threads) {
+  if (sampling.rough) {
+    if (const auto estimate = estimate_roughly(network, sampling.random)) return *estimate;
+  }
   sampling.sources = std::max(sampling.sources, Sampling::fewest_sources);
   return measure_network(network, {.threads = threads, .sampling = sampling});
 }

@@ -9,25 +9,33 @@
 #include "graph/paths/estimate.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 #include "core/parallel.hpp"
+#include "graph/paths/kernels.hpp"
 #include "graph/paths/sample_search.hpp"
 
 namespace netfit::graph {
 namespace {
 
 /// Most nodes stay out of the sample, so few draws are repeated.
-std::vector<Node> draw_sample(Node nodes, Sampling& sampling) {
-  std::vector<bool> drawn(nodes);
-  std::vector<Node> sample;
-  sample.reserve(sampling.sources);
-  while (sample.size() < sampling.sources) {
-    const auto node = static_cast<Node>(sampling.random.below(nodes));
-    if (!drawn[node]) sample.push_back(node);
-    drawn[node] = true;
+void draw_sample(Node nodes, Random& random, std::span<Node> sample) {
+  thread_local std::vector<std::uint8_t> drawn;
+  drawn.assign(nodes, 0);
+  for (std::size_t count = 0; count < sample.size();) {
+    const Node node = sample[count] = static_cast<Node>(random.below(nodes));
+    count += 1 - std::exchange(drawn[node], 1);
   }
-  return sample;
+}
+
+/// The sum over the n (n - 1) ordered pairs.
+Distances estimate_of(Node nodes, double k, double to_all, double within) {
+  const double n = nodes;
+  return {.pairs = std::uint64_t{nodes} * (nodes - 1),
+          .estimated = true,
+          .estimated_sum = 2 * (n - 1) / k * to_all - (n - 1) * (n - 2) / (k * (k - 1)) * within};
 }
 
 /// Whole numbers, so that the order of the searches cannot matter.
@@ -57,8 +65,9 @@ SampleDistances search_from(std::span<const Node> sample, const Adjacency& netwo
 
 Distances estimate_from_sample(const Adjacency& network, const Visit& visit, Sampling& sampling,
                                int threads) {
-  const SampleDistances found =
-      search_from(draw_sample(network.nodes(), sampling), network, visit, threads);
+  std::vector<Node> sample(sampling.sources);
+  draw_sample(network.nodes(), sampling.random, sample);
+  const SampleDistances found = search_from(sample, network, visit, threads);
   const double n = network.nodes();
   const double k = sampling.sources;
   double within = 0;
@@ -70,13 +79,20 @@ Distances estimate_from_sample(const Adjacency& network, const Visit& visit, Sam
   const double residual_squares = static_cast<double>(found.sums.squares_to_sample) -
                                   2 * squared_sums / (k - 2) + within * within / (k - 1) / (k - 2);
   const double variance_of_r = std::max(0.0, residual_squares) / (k * (k - 3));
-  // Both are for the sum over the n (n - 1) ordered pairs.
-  const double weight = (n - 1) * (n - 2) / (k * (k - 1));
-  const double sum = 2 * (n - 1) / k * static_cast<double>(found.sums.to_all) - weight * within;
-  return {.pairs = std::uint64_t{network.nodes()} * (network.nodes() - 1),
-          .estimated = true,
-          .estimated_sum = sum,
-          .variance = 2 * variance_of_r * weight * (n - k) * (n - k - 1)};
+  Distances estimate =
+      estimate_of(network.nodes(), k, static_cast<double>(found.sums.to_all), within);
+  estimate.variance =
+      2 * variance_of_r * ((n - 1) * (n - 2) / (k * (k - 1))) * (n - k) * (n - k - 1);
+  return estimate;
+}
+
+std::optional<Distances> estimate_roughly(NetworkView network, Random random) {
+  if (network.nodes <= 2 * few_sources || network.nodes > most_rough_nodes) return std::nullopt;
+  std::array<Node, few_sources> sample;
+  draw_sample(network.nodes, random, sample);
+  const auto sums = kernels().search_few(network, sample);
+  if (!sums) return std::nullopt;
+  return estimate_of(network.nodes, few_sources, sums->to_all, sums->within);
 }
 
 }  // namespace netfit::graph

@@ -1,6 +1,9 @@
 #include "graph/paths/kernels.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
+#include <limits>
 
 // Every target costs compile time, and rows need vectors whose size is known when compiling.
 #define HWY_DISABLED_TARGETS                         \
@@ -33,13 +36,14 @@ HWY_INLINE Vector count_bits(Vector bits) {
 }
 
 #include "graph/paths/pull_kernel.hpp"
+#include "graph/paths/relax_kernel.hpp"
 #include "graph/paths/small_kernel.hpp"
 #include "graph/paths/transpose_kernel.hpp"
 
 constexpr const char* name = HWY_TARGET == HWY_AVX3   ? "AVX-512"
                              : HWY_TARGET == HWY_AVX2 ? "AVX2"
                                                       : "portable";
-constexpr Kernels compiled{name, pull, relay, push, count_common, transpose, search_small};
+constexpr Kernels compiled{name, pull, relay, push, count_common, transpose, search_small, search_few};
 
 }  // namespace netfit::graph::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

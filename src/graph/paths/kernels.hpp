@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,15 @@
 namespace netfit::graph {
 
 inline constexpr Node most_small_nodes = block_size;
+
+/// A rough estimate's sources, and the most nodes that it serves.
+inline constexpr Node few_sources = 32, most_rough_nodes = 3000;
+using FewSources = std::span<const Node, few_sources>;
+
+/// Of the distances from the sources to all nodes, and to one another.
+struct FewSums {
+  std::uint32_t to_all = 0, within = 0;
+};
 
 /// One step of a batch: a node's row `after` is the union of its neighbours' rows `before`.
 struct Level {
@@ -33,6 +43,8 @@ struct Kernels {
   void (*transpose)(const Row* const* from, Row* to);
   /// For at most `most_small_nodes` nodes, connected or not.
   Distances (*search_small)(NetworkView network);
+  /// For at most `most_rough_nodes` nodes. Nothing unless they are connected.
+  std::optional<FewSums> (*search_few)(NetworkView network, FewSources sources);
 };
 
 /// Those that this processor can run, the preferred one first.

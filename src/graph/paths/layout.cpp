@@ -12,8 +12,8 @@ namespace {
 constexpr std::size_t tile_budget_bytes = std::size_t{512} << 20;
 
 /// Near this degree, pulling a row costs as much as saving and transposing it. It rises as the
-/// tiles outgrow the cache.
-Node least_hub_degree(Node block) { return 12 + 4 * block; }
+/// tiles outgrow the cache, and where few batches share their cost.
+Node least_hub_degree(Node block, Node nodes) { return 12 + 4 * block + 192 * block_size / nodes; }
 
 constexpr Node no_piece = ~Node{0};
 constexpr Node among_hubs = no_piece - 1;
@@ -49,7 +49,7 @@ void Layout::choose_hubs(const Adjacency& network, Node most_levels) {
   const std::size_t affordable_blocks = tile_budget_bytes / sizeof(Row) / nodes / most_levels;
   hubs_ = 0;
   while (hub_blocks() < affordable_blocks && hubs_ + block_size < nodes &&
-         network.degree(hubs_ + block_size / 2) >= least_hub_degree(hub_blocks())) {
+         network.degree(hubs_ + block_size / 2) >= least_hub_degree(hub_blocks(), nodes)) {
     hubs_ += block_size;
   }
 }
@@ -73,7 +73,11 @@ void Layout::find_pieces(const Adjacency& network) {
     piece_of[*end++ = seed] = piece;
     for (const Node* next = queue_.data(); next != end; ++next) {
       for (const Node neighbour : network[*next]) {
-        if (piece_of[neighbour] == no_piece) piece_of[*end++ = neighbour] = piece;
+        // A branch would be a toss-up.
+        const Node known = piece_of[neighbour];
+        *end = neighbour;
+        end += known == no_piece ? 1 : 0;
+        piece_of[neighbour] = known == no_piece ? piece : known;
       }
     }
     pieces_.push_back({.size = static_cast<Node>(end - queue_.data())});

@@ -158,7 +158,7 @@ void check_combinations(const Objective& objective, const Search& search, Diagno
 void check_uncertainty(const Objective& objective, const Outcome& outcome, Diagnosis& diagnosis) {
   const Uncertainty& uncertainty = *outcome.uncertainty;
   std::ranges::copy(uncertainty.sources, std::back_inserter(diagnosis.notes));
-  if (uncertainty.unsteadiness > 2 * steady_error(objective.settings)) {
+  if (uncertainty.unsteadiness > tolerated_error(objective.settings)) {
     diagnosis.warnings.push_back(
         std::isinf(uncertainty.unsteadiness)
             ? "The intervals reach beyond the region that could be simulated, and may be too "

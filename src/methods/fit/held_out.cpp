@@ -26,7 +26,8 @@ void predict_beyond(const Predictor& predictor, Evaluation& verdict) {
     return objective.model.refusal(verdict.values, size, objective.study.max_edges).has_value();
   });
   if (at.empty()) return;
-  const models::Probe probe = target.probe(at, false);
+  models::Probe probe = target.probe(at, false);
+  probe.measuring.sources = objective.study.estimate;
   Counts replicates;
   for (const double cost : evaluate::costs_of(objective.model, verdict.values, probe)) {
     const auto count = std::llround(std::ceil(

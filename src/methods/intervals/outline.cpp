@@ -6,8 +6,8 @@ namespace {
 /// A candidate near or beyond rejection is still explored up to this share of the allowed rise or
 /// of its own, since its valley may fall again.
 constexpr double least_explored_share = 0.5;
-/// In units of a region: where the ends of the intervals are put, and how far out they may lie.
-constexpr double end_radius = 0.9, covered_radius = 1.15;
+/// In units of a region: where the ends of an outline are put, and how far out they may lie.
+constexpr double end_radius = 1, covered_radius = 1.2;
 
 bool holds(const Candidate& candidate, const ProfilePoint& end, Index i, int side) {
   // An end on its bound can go no further, whatever lies beyond the region.
@@ -23,10 +23,10 @@ Outline outline_of(evaluate::Evaluator& evaluator, const Solution& solution, std
   Outline outline;
   for (Index i = 0; spread && spread->excess < hopeless_excess && i < spread->jacobian.cols();
        ++i) {
-    outline.push_back(spread->excess <= 1 - least_explored_share
-                          ? *spread->ends[i]
-                          : solution.ends(evaluator, index, i,
-                                          least_explored_share * std::max(1.0, spread->excess)));
+    const double explored = least_explored_share * std::max(1.0, spread->excess);
+    outline.push_back(followed_rise * (1 - spread->excess) >= explored
+                          ? Ends{spread->sides[i][0].back(), spread->sides[i][1].back()}
+                          : solution.ends(evaluator, index, i, explored));
   }
   return outline;
 }
@@ -43,7 +43,7 @@ bool holds_intervals(const Solution& solution) {
   for (Index i = 0; i < solution.best().start.position.size(); ++i) {
     for (const int side : {0, 1}) {
       const std::size_t index = solution.outermost(i, side);
-      if (!holds(solution.candidates[index], (*solution.spreads[index]->ends[i])[side], i, side))
+      if (!holds(solution.candidates[index], solution.spreads[index]->sides[i][side].back(), i, side))
         return false;
     }
   }

@@ -2,9 +2,30 @@
 
 namespace netfit::methods {
 
-double variance_along(const ResidualNoise& noise, const Vector& change) {
+Refitting::Refitting(const ResidualNoise& noise, const Matrix& jacobian, const Vector& position) {
+  if (jacobian.size() == 0) return;
+  const Vector movable = (position.array() > 0 && position.array() < 1).cast<double>();
+  jacobian_ = jacobian.topRows(noise.own.size()) * movable.asDiagonal();
+  influence_ = scaled_pseudo_inverse(jacobian_);
+}
+
+Vector Refitting::leave(const ResidualNoise& noise, const Vector& change) const {
   const Vector rows = change.head(noise.own.size());
+  return jacobian_.size() == 0 ? rows : Vector(rows - jacobian_ * (influence_ * rows));
+}
+
+double variance_along(const ResidualNoise& noise, const Vector& change, const Refitting& refitting) {
+  const Vector rows = refitting.leave(noise, change);
   return noise.covariance(rows).value() / rows.squaredNorm();
+}
+
+Vector variance_gradient(const ResidualNoise& noise, const Vector& change, const Refitting& refitting) {
+  const Vector rows = refitting.leave(noise, change);
+  const Vector spread =
+      noise.own.cwiseAbs2().cwiseProduct(rows) + noise.common * (noise.common.transpose() * rows);
+  Vector gradient = Vector::Zero(change.size());
+  gradient.head(rows.size()) = 2 * refitting.leave(noise, spread / spread.dot(rows) - rows / rows.squaredNorm());
+  return gradient;
 }
 
 ProfilePoint Profile::at(const Vector& near) const {
@@ -12,10 +33,11 @@ ProfilePoint Profile::at(const Vector& near) const {
   held.pinned = coordinate;
   const Minimum minimum = descend(held, clamped_to_cube(near));
   if (minimum.loss() == infinity) return {minimum.position};
-  const Vector change = (minimum.residuals - best).head(noise.own.size());
+  const Refitting refitting(noise, minimum.jacobian, minimum.position);
+  const Vector change = refitting.leave(noise, minimum.residuals - best);
   const bool moved = change.squaredNorm() > 1e-2 * first_scale;
   return {minimum.position, minimum.loss(),
-          moved ? inflation * variance_along(noise, change) : first_scale};
+          moved ? inflation * variance_along(noise, change) : first_scale, refitting};
 }
 
 ProfilePoint Profile::end(const ProfilePoint& origin, double quantile,

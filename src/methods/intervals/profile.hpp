@@ -5,6 +5,19 @@
 
 namespace netfit::methods {
 
+/// What refitting can take out of a change of the residuals.
+class Refitting {
+ public:
+  Refitting() = default;
+  /// The coordinates that lie on a bound cannot move.
+  Refitting(const ResidualNoise& noise, const Matrix& jacobian, const Vector& position);
+  /// What it leaves of the data's rows.
+  Vector leave(const ResidualNoise& noise, const Vector& change) const;
+
+ private:
+  Matrix jacobian_, influence_;
+};
+
 /// The least loss with one coordinate held.
 struct ProfilePoint {
   Vector position;
@@ -12,11 +25,12 @@ struct ProfilePoint {
   /// If the held value were the truth, the loss there would exceed the least one by this, times a
   /// squared standard normal. It is 1 under the poisson loss.
   double scale = 0;
+  Refitting refitting;  ///< of the other coordinates
 };
 
 /// An interval is the values that a test would not reject. Were a value the truth, only the noise
 /// along the way from its residuals to the best ones could have made the loss rise, so that noise
-/// sets the scale. Along a curved valley it changes severalfold, and a standard error taken at the
+/// sets the scale, less what refitting the others would have absorbed. Along a curved valley it changes severalfold, and a standard error taken at the
 /// best point would trust an estimate most when it has strayed to where that is small.
 struct Profile {
   LeastSquares problem;
@@ -36,6 +50,8 @@ struct Profile {
 };
 
 /// The variance of the noise along a change of the residuals; NaN if there is no change.
-double variance_along(const ResidualNoise& noise, const Vector& change);
+double variance_along(const ResidualNoise& noise, const Vector& change, const Refitting& refitting = {});
+/// Of its logarithm, by the change.
+Vector variance_gradient(const ResidualNoise& noise, const Vector& change, const Refitting& refitting);
 
 }  // namespace netfit::methods

@@ -44,6 +44,7 @@ std::optional<Spread> linear_spread(evaluate::Evaluator& evaluator, const Soluti
   if (!slopes) return std::nullopt;
   const Index rows = noise.own.size(), size = slopes->cols();
   Spread spread{residuals, slopes->topRows(rows)};
+  spread.refitting = {noise, spread.jacobian, candidate.start.position};
   const Matrix influence = scaled_pseudo_inverse(spread.jacobian);
   const Matrix from_data =
       noise.covariance(influence.transpose()) + flat_directions(spread.jacobian);
@@ -52,6 +53,7 @@ std::optional<Spread> linear_spread(evaluate::Evaluator& evaluator, const Soluti
   spread.simulation_errors = from_simulation.diagonal().cwiseSqrt();
   spread.quantiles = spread.inflations = spread.scales = Vector::Ones(size);
   spread.ends.resize(size);
+  spread.sides.resize(size);
 
   const double mean_variance =
       (noise.own.squaredNorm() + noise.common.squaredNorm()) / static_cast<double>(rows);
@@ -69,29 +71,54 @@ std::optional<Spread> linear_spread(evaluate::Evaluator& evaluator, const Soluti
 double sure_excess(evaluate::Evaluator& evaluator, const Solution& solution, std::size_t own,
                    std::size_t better) {
   constexpr double standard_errors = 2;
-  const double excess = excess_over(solution.noise, solution.spreads[own]->residuals,
+  const Refitting& refitting = solution.spreads[own]->refitting;
+  const double excess = excess_over(solution.noise, refitting, solution.spreads[own]->residuals,
                                     solution.spreads[better]->residuals);
   if (!solution.best().is_emulated() || std::isinf(excess)) return excess;
   double variance = 0;
   for (std::size_t which = 0; which < Emulator::perturbations; ++which) {
     const auto residuals = [&](std::size_t index) {
       const Candidate& candidate = solution.candidates[index];
-      return candidate.perturbed(which).least_squares(evaluator).residuals(
-          {candidate.start.position})[0];
+      return candidate.perturbed(which).residuals_at(evaluator, candidate.start.position);
     };
     variance +=
-        std::pow(excess_over(solution.noise, residuals(own), residuals(better)) - excess, 2);
+        std::pow(excess_over(solution.noise, refitting, residuals(own), residuals(better)) - excess, 2);
   }
   return std::max(excess - standard_errors * std::sqrt(variance),
                   std::min(excess, doubtful_excess));
 }
 
+ProfilePoint origin_of(const Solution& solution, std::size_t candidate, Index coordinate) {
+  const Start& start = solution.candidates[candidate].start;
+  return {start.position, start.best.loss, solution.spreads[candidate]->scales[coordinate]};
+}
+
+void set_ends(evaluate::Evaluator& evaluator, Solution& solution, std::size_t index, Index i) {
+  Spread& spread = *solution.spreads[index];
+  const double share = 1 - spread.excess;
+  const bool by_area =
+      solution.best().is_emulated() && std::ssize(spread.ends) <= most_profiled_coordinates;
+  Ends& ends = spread.ends[i].emplace(
+      solution.ends(evaluator, index, i, by_area ? followed_rise * share : share));
+  const ProfilePoint origin = origin_of(solution, index, i);
+  for (const int side : {0, 1}) {
+    ProfileSide& points = spread.sides[i][side] = {ends[side]};
+    if (!by_area || ends[side].position[i] == origin.position[i]) continue;
+    points = follow(solution.profile(evaluator, index, i), origin, ends[side]);
+    Vector rises(std::ssize(points));
+    std::ranges::transform(points, rises.begin(), [&](const ProfilePoint& point) {
+      return (point.loss - origin.loss) / (point.scale * std::pow(spread.quantiles[i], 2) * share);
+    });
+    ends[side] = point_along(origin, points, end_by_area(rises));
+  }
+}
+
 }  // namespace
 
-double excess_over(const ResidualNoise& noise, const Vector& own, const Vector& other) {
+double excess_over(const ResidualNoise& noise, const Refitting& refitting, const Vector& own, const Vector& other) {
   const double rise = own.squaredNorm() - other.squaredNorm();
   if (!(rise > 0)) return 0;
-  const Vector gap = (own - other).head(noise.own.size());
+  const Vector gap = refitting.leave(noise, own - other);
   return std::fmin(
       rise / (std::pow(quantile_of(noise.freedom_of(gap)), 2) * variance_along(noise, gap)),
       infinity);
@@ -100,10 +127,9 @@ double excess_over(const ResidualNoise& noise, const Vector& own, const Vector& 
 Ends Solution::ends(evaluate::Evaluator& evaluator, std::size_t candidate, Index coordinate,
                     double share) const {
   const Spread& spread = *spreads[candidate];
-  const Start& start = candidates[candidate].start;
   const double variance = spread.covariance(coordinate, coordinate),
                quantile = spread.quantiles[coordinate] * std::sqrt(share);
-  const ProfilePoint origin{start.position, start.best.loss, spread.scales[coordinate]};
+  const ProfilePoint origin = origin_of(*this, candidate, coordinate);
   Ends found{origin, origin};
   for (int side = 0; side < 2 && variance > 0 && origin.scale > 0; ++side) {
     const Vector step =
@@ -165,7 +191,7 @@ void assess(evaluate::Evaluator& evaluator, Solution& solution) {
         spread.excess = std::max(spread.excess, sure_excess(evaluator, solution, index, better));
     }
     for (Index i = 0; spread.excess < 1 && i < spread.jacobian.cols(); ++i)
-      spread.ends[i] = solution.ends(evaluator, index, i, 1 - spread.excess);
+      set_ends(evaluator, solution, index, i);
   });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "methods/intervals/profile.hpp"
+#include "methods/intervals/area_end.hpp"
 #include "methods/optimize/candidate.hpp"
 
 namespace netfit::methods {
@@ -17,6 +17,7 @@ using Ends = std::array<ProfilePoint, 2>;
 struct Spread {
   Vector residuals;
   Matrix jacobian;
+  Refitting refitting;
   /// The sandwich G C G', with G the pseudo-inverse of the Jacobian and C the data's covariance,
   /// plus that of the simulation. It holds for any loss, unlike the inverse curvature alone.
   Matrix covariance;
@@ -25,6 +26,8 @@ struct Spread {
   /// needs, and the two ends of its interval, unless the data rule the candidate out.
   Vector quantiles, inflations, scales;
   std::vector<std::optional<Ends>> ends;
+  /// With emulators: the two sides of the profile from which those ends come.
+  std::vector<std::array<ProfileSide, 2>> sides;
   /// How far its loss lies above the better ones, beyond doubt, over what the data would allow. Its
   /// intervals get what this leaves of 1, so they do not jump when two candidates change places.
   double excess = 0;
@@ -53,7 +56,8 @@ struct Solution {
 };
 
 /// How far one candidate's loss lies above another's, over what the data would allow.
-double excess_over(const ResidualNoise& noise, const Vector& own, const Vector& other);
+/// `refitting` is its own.
+double excess_over(const ResidualNoise& noise, const Refitting& refitting, const Vector& own, const Vector& other);
 
 /// The candidates come best first, and have converged.
 Solution solve(evaluate::Evaluator& evaluator, std::vector<Candidate> candidates,
@@ -64,8 +68,8 @@ void assess(evaluate::Evaluator& evaluator, Solution& solution);
 
 /// Simulates the regions that the intervals span, until those are steady.
 void survey(evaluate::Evaluator& evaluator, Solution& solution);
-/// The relative error of a width that counts as steady.
-double steady_error(const study::FitSettings& settings);
+/// The relative error of a width above which the user is told.
+double tolerated_error(const study::FitSettings& settings);
 /// The groups of samples in a survey's first round.
 std::size_t groups_in_survey(Index dimensions);
 

@@ -1,77 +1,64 @@
 // A random model's intervals are read off emulators. Each round simulates the region that the
 // intervals span so far, and mostly their least steady ends, until they lie within it and the
 // emulators' own noise hardly moves them.
+#include <numeric>
+
 #include "evaluate/side_by_side.hpp"
-#include "methods/intervals/outline.hpp"
-#include "methods/intervals/width_errors.hpp"
+#include "methods/intervals/foci.hpp"
 #include "methods/optimize/search.hpp"
 
 namespace netfit::methods {
 namespace {
 
 /// Ten seeds then give widths within about an eighth of each other.
-constexpr double steady_width_error = 0.04;
-constexpr std::size_t most_survey_rounds = 16;
+constexpr double steady_width_error = 0.033, tolerated_multiple = 2;
+constexpr std::size_t most_survey_rounds = 18;
 /// In first rounds of one candidate: what a survey may spend, and how much more for each rival.
-constexpr double most_survey_multiple = 12, multiple_for_a_rival = 2;
+constexpr double most_survey_multiple = 15, multiple_for_a_rival = 2;
+/// The limit rises by this factor while the widths are too unsteady to pass without a warning.
+constexpr double overtime = 1.5;
 /// Samples that are cheaper than the survey allows count for less, but for no less than this.
 constexpr double least_price = 0.7;
 
-/// An end that lies within this share of the width from the outermost may yet take its place.
-bool is_outer(const Solution& solution, const ProfilePoint& end, Index i, int side) {
-  constexpr double margin = 0.15;
-  return std::abs(end.position[i] - solution.end(i, side)) <=
-         margin * (solution.end(i, 1) - solution.end(i, 0));
-}
-
-/// Noise changes a loss by twice its product with the residuals, so it matters where they are
-/// large.
-Vector importance_at(const Emulator& emulator, const std::vector<Vector>& positions) {
-  constexpr double least_share = 0.2;
-  Vector squares = Vector::Zero(emulator.residuals(positions[0]).size());
-  for (const Vector& position : positions) squares += emulator.residuals(position).cwiseAbs2();
-  return squares.array() + least_share * squares.mean();
-}
+constexpr std::size_t groups_with_foci = 12;
+/// Of what a first round gives a sample: for those that check a candidate's outline, and for a
+/// distant rival's first round.
+constexpr double checking_share = 0.12, lesser_share = 0.4;
+/// A rival whose excess lies within this factor of 1 may yet be ruled in or out.
+constexpr double doubtful_factor = 1.6;
 
 class Survey {
  public:
   Survey(evaluate::Evaluator& evaluator, Solution& solution)
       : evaluator_(evaluator),
         solution_(solution),
-        aim_(steady_error(solution.best().parts[0].objective->settings)),
+        aim_(tolerated_error(solution.best().parts[0].objective->settings) / tolerated_multiple),
         first_(static_cast<double>(
             groups_in_survey(std::ssize(solution.best().parts[0].coordinates)))) {}
 
   void run() {
     review();
-    for (double groups = first_; round_ < most_survey_rounds; ++round_) {
-      simulate(groups);
+    for (double groups = 0; round_ < most_survey_rounds; ++round_) {
+      round_ == 0 ? explore() : focus(groups);
       rank(solution_.candidates);
       assess(evaluator_, solution_);
       if (!solution_.spreads[0]) return;
       const bool covered = review();
-      if (holds_intervals(solution_)) errors_ = width_errors(evaluator_, solution_);
-      solution_.unsteadiness = errors_.largest;
-      const double shortfall = std::pow(errors_.largest / aim_, 2) - 1;
+      errors_ = width_errors(evaluator_, solution_);
+      solution_.unsteadiness = holds_intervals(solution_) ? errors_.largest : infinity;
+      const double shortfall = std::pow(solution_.unsteadiness / aim_, 2) - 1;
       // The first round has too few groups to tell its own noise.
       if (shortfall <= 0 && covered && round_ > 0) return;
-      if (spent_ >= limit_ && !any_may_return()) return;
+      if (is_spent() && !any_may_return()) return;
       // The error falls as the root of the samples. A region that must grow takes small rounds.
-      groups =
-          shortfall < infinity ? std::min({shortfall * spent_, spent_ / 2, limit_ - spent_}) : 0;
+      const double wanted = shortfall < infinity ? std::min(shortfall, 0.35) * spent_ : 0;
+      groups = std::min(std::max(wanted, first_), std::fdim(limit(), spent_));
     }
   }
 
  private:
-  /// What a round does for one candidate.
-  struct Plan {
-    std::vector<Vector> focus;
-    double share = 0;  ///< of the groups that the best one gets
-  };
-
   /// Whether every region holds its new outline.
   bool review() {
-    errors_ = {infinity, Matrix::Ones(solution_.best().start.position.size(), 2)};
     outlines_.clear();
     bool covered = true;
     for (const Candidate& candidate : solution_.candidates) {
@@ -96,86 +83,104 @@ class Survey {
     return false;
   }
 
-  Plan plan_for(std::size_t index) const {
-    constexpr double doubtful_factor = 1.6, unsteady_share = 0.6, lesser_share = 0.4;
-    const auto& spread = solution_.spreads[index];
-    const Candidate& candidate = solution_.candidates[index];
-    if (!spread || spread->excess >= hopeless_excess) return {};
-    const double unsteady = unsteady_share * errors_.by_end.lpNorm<Eigen::Infinity>();
-    // Every end is tried now and then, since an emulator may close a valley that goes on.
-    std::vector<Vector> deciding{candidate.start.position}, focus = deciding;
-    for (Index i = 0; i < errors_.by_end.rows(); ++i) {
-      for (const int side : {0, 1}) {
-        focus.push_back(outlines_[index][i][side].position);
-        if (!spread->ends[i] || errors_.by_end(i, side) < unsteady) continue;
-        const ProfilePoint& end = (*spread->ends[i])[side];
-        if (end.position[i] != side && is_outer(solution_, end, i, side))
-          deciding.push_back(end.position);
-      }
-    }
-    for (int again = 0; again < 2; ++again)
-      focus.insert(focus.end(), deciding.begin(), deciding.end());
-    if (round_ == 0) return {focus, spread->excess < doubtful_factor ? 1 : lesser_share};
-    if (spent_ >= limit_) return {focus, may_return(index) ? lesser_share : 0};
-    if (index == 0 || deciding.size() > 1) return {focus, 1};
-    const bool in_doubt = round_ == 1 || !is_covered(candidate, outlines_[index]) ||
-                          std::abs(std::log(spread->excess)) < std::log(doubtful_factor);
-    return {focus, in_doubt ? lesser_share : 0};
+  double limit() const {
+    return solution_.unsteadiness > tolerated_multiple * aim_ ? overtime * limit_ : limit_;
+  }
+  bool is_spent() const { return spent_ + first_ / 2 > limit(); }
+
+  bool contends(std::size_t index) const {
+    return solution_.spreads[index] && solution_.spreads[index]->excess < hopeless_excess;
   }
 
-  /// After the first round, so many groups are shared among the candidates.
-  void simulate(double groups) {
-    std::vector<Plan> plans;
-    double shares = 0;
-    for (std::size_t i = 0; i < outlines_.size(); ++i)
-      shares += plans.emplace_back(plan_for(i)).share;
-    if (round_ == 0) limit_ = first_ * (most_survey_multiple + multiple_for_a_rival * (shares - 1));
-    const double each = round_ == 0 ? groups : groups / shares;
-    Numbers budgets;
-    for (const Part& part : solution_.best().parts)
-      budgets.push_back(part.allocation->budget(precision::survey));
-    const double price =
-        std::max(std::ranges::max(budgets) / precision::survey.microseconds, least_price);
-    std::vector<std::size_t> counts;
-    for (const Plan& plan : plans) {
-      counts.push_back(
-          plan.share > 0 ? std::llround(std::max(plan.share * each, std::floor(first_ / 2))) : 0);
-      spent_ += price * static_cast<double>(counts.back());
-    }
-    evaluate::side_by_side(plans.size(), [&](std::size_t i) {
-      if (counts[i] > 0) simulate(i, plans[i].focus, budgets, counts[i]);
+  /// Every end is tried at least once, since an emulator may close a valley that goes on.
+  bool is_in_doubt(std::size_t index) const {
+    if (is_spent()) return may_return(index);
+    return round_ == 1 || !is_covered(solution_.candidates[index], outlines_[index]) ||
+           std::abs(std::log(solution_.spreads[index]->excess)) < std::log(doubtful_factor);
+  }
+
+  void each_part(const auto& work) {
+    evaluate::side_by_side(outlines_.size(), [&](std::size_t index) {
+      Candidate& candidate = solution_.candidates[index];
+      evaluate::side_by_side(contends(index) ? candidate.parts.size() : 0,
+                             [&](std::size_t i) { work(index, i, candidate.parts[i]); });
     });
   }
 
-  /// A rival's samples may cost what the best one's do, since its ends can lie where its networks
-  /// scatter far more than at its optimum.
-  void simulate(std::size_t index, const std::vector<Vector>& focus, const Numbers& budgets,
-                std::size_t groups) {
-    Candidate& candidate = solution_.candidates[index];
-    std::vector<Start> logs(candidate.parts.size());
-    evaluate::side_by_side(logs.size(), [&](std::size_t i) {
-      Part& part = candidate.parts[i];
-      // The scatter at the optimum can be far from that where the refinement began.
-      if (round_ == 0)
-        part.allocation = Allocation::measured({*part.objective, evaluator_},
-                                               part.values(candidate.start.position));
-      std::vector<Vector> own(focus.size());
-      std::ranges::transform(focus, own.begin(), [&](const Vector& at) { return part.local(at); });
-      part.region = region_for(part, candidate.start.position, *solution_.spreads[index],
-                               outlines_[index], round_);
-      const Allocation even = *part.allocation;
-      part.allocation->weigh(importance_at(*part.emulator, own));
-      // The refinement's emulator knows little of where the ends lie.
-      if (round_ == 0) own.clear();
+  void renew_regions() {
+    each_part([&](std::size_t index, std::size_t, Part& part) {
+      const Vector& optimum = solution_.candidates[index].start.position;
+      part.allocation = part.allocation_at(part.local(optimum));
+      part.region = region_for(part, optimum, *solution_.spreads[index], outlines_[index], round_);
+    });
+    // A refinement that met much noise ends in a region too small to show any slope.
+    each_part([&](std::size_t index, std::size_t i, Part& part) {
+      if (round_ == 0 && index > 0) part.region = part.region.widened(solution_.best().parts[i].region, 0.5);
+    });
+    budgets_.clear();
+    for (const Part& part : solution_.best().parts)
+      budgets_.push_back(part.allocation->budget(precision::survey));
+  }
+
+  void spend(double groups) {
+    spent_ += groups * std::max(std::ranges::max(budgets_) / precision::survey.microseconds,
+                                least_price);
+  }
+
+  /// The refinement's emulators know little of where the ends lie, so the first round is even.
+  void explore() {
+    renew_regions();
+    std::vector<std::size_t> counts(outlines_.size());
+    limit_ = first_ * (most_survey_multiple - multiple_for_a_rival);
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+      if (!contends(index)) continue;
+      const double share = solution_.spreads[index]->excess < doubtful_factor ? 1 : lesser_share;
+      counts[index] = std::llround(std::max(share * first_, std::floor(first_ / 2)));
+      limit_ += first_ * multiple_for_a_rival * share;
+      spend(static_cast<double>(counts[index]));
+    }
+    simulate([&](std::size_t index, std::size_t, Part& part, Start& log) {
+      // Twice the groups, at half the price, for the control variates to be learnt.
+      const Vector optimum = part.local(solution_.candidates[index].start.position);
+      const Allocation even = std::exchange(*part.allocation, allocation_for_loss(part, optimum));
       part.sample(evaluator_, Purpose::profile,
-                  round_ == 0 ? precision::survey : Precision{0, budgets[i]}, groups,
-                  i == 0 ? candidate.start : logs[i], own);
+                  {0, part.allocation->budget(precision::survey) / 2}, 2 * counts[index], log);
       part.allocation = even;
     });
-    const Minimum optimum =
-        descend(candidate.least_squares(evaluator_, trusted_radius), candidate.start.position);
-    candidate.start.move_to(optimum.position,
-                            {candidate.parts[0].values(optimum.position), optimum.loss()});
+  }
+
+  /// Spends so many groups where they steady the widths most, and checks the outlines in doubt.
+  void focus(double groups) {
+    renew_regions();
+    const double budget = std::reduce(budgets_.begin(), budgets_.end()) / groups_with_foci;
+    Foci foci = steadying_foci(solution_, errors_, groups * group_size * budget);
+    for (std::size_t index = 0; index < foci.size(); ++index) {
+      const Candidate& candidate = solution_.candidates[index];
+      for (std::size_t i = 0; i < foci[index].size() && contends(index) && is_in_doubt(index); ++i) {
+        add_checks(candidate.parts[i], candidate.start.position, outlines_[index],
+                   checking_share * budgets_[i], foci[index][i]);
+      }
+      for (const std::vector<Focus>& own : foci[index]) {
+        for (const Focus& each : own) spend(each.microseconds / (group_size * budget));
+      }
+    }
+    simulate([&](std::size_t index, std::size_t i, Part& part, Start& log) {
+      if (foci[index][i].empty()) return;
+      part.sample(evaluator_, Purpose::profile, foci[index][i], groups_with_foci, log);
+    });
+  }
+
+  void simulate(const auto& sample) {
+    each_part([&](std::size_t index, std::size_t i, Part& part) {
+      Start unshown;
+      sample(index, i, part, i == 0 ? solution_.candidates[index].start : unshown);
+    });
+    for (Candidate& candidate : solution_.candidates) {
+      const Minimum optimum =
+          descend(candidate.least_squares(evaluator_, trusted_radius), candidate.start.position);
+      candidate.start.move_to(optimum.position,
+                              {candidate.parts[0].values(optimum.position), optimum.loss()});
+    }
   }
 
   evaluate::Evaluator& evaluator_;
@@ -184,18 +189,22 @@ class Survey {
   const double first_;  ///< the groups of a candidate's first round
   std::size_t round_ = 0;
   double spent_ = 0, limit_ = 0;  ///< in groups of full price
+  Numbers budgets_;  ///< of a sample of each part; the best one's, since a rival's ends may be noisier
   std::vector<Outline> outlines_;
   WidthErrors errors_;
 };
 
 }  // namespace
 
-double steady_error(const study::FitSettings& settings) {
-  return steady_width_error / std::sqrt(settings.effort);
+double tolerated_error(const study::FitSettings& settings) {
+  return tolerated_multiple * steady_width_error / std::sqrt(settings.effort);
 }
 
 std::size_t groups_in_survey(Index dimensions) {
-  return std::max<std::size_t>(3 * Emulator::terms(dimensions) / (2 * group_size), 4);
+  // Half as many samples again as a cubic has terms, or in many dimensions a quadratic.
+  const Index quadratic = (dimensions + 1) * (dimensions + 2) / 2;
+  const Index terms = dimensions <= 4 ? quadratic * (dimensions + 3) / 3 : quadratic;
+  return std::max<std::size_t>(3 * terms / (2 * group_size), 4);
 }
 
 void survey(evaluate::Evaluator& evaluator, Solution& solution) {

@@ -3,40 +3,108 @@
 namespace netfit::methods {
 namespace {
 
-/// How far one end moves under each perturbation of the emulators. The other coordinates need no
+/// One end of a candidate's interval, as a function of the emulators. The other coordinates need no
 /// refit, since the loss is level in them.
-Vector shifts_of_end(evaluate::Evaluator& evaluator, const Solution& solution,
-                     const std::vector<std::vector<Candidate>>& perturbed, Index i, int side) {
-  constexpr double step_back = 0.15, least_slope = 0.5;
-  const std::size_t index = solution.outermost(i, side);
-  const Spread& spread = *solution.spreads[index];
-  const Start& own = solution.candidates[index].start;
-  const ProfilePoint& end = (*spread.ends[i])[side];
-  Vector shifts = Vector::Zero(std::ssize(perturbed));
-  if (end.position[i] <= 0 || end.position[i] >= 1) return shifts;
-  // The share that the position takes of what the test allows.
-  const auto taken = [&](const std::vector<Candidate>& candidates, const Vector& position) {
-    const auto residuals = [&](std::size_t which, const Vector& at) {
-      return candidates[which].least_squares(evaluator).residuals({at})[0];
-    };
-    const Vector there = residuals(index, position), optimum = residuals(index, own.position);
-    return (there.squaredNorm() - optimum.squaredNorm()) /
-               (std::pow(spread.quantiles[i], 2) * spread.inflations[i] *
-                variance_along(solution.noise, there - optimum)) +
-           excess_over(solution.noise, optimum, residuals(0, solution.best().start.position));
-  };
-  const double level = taken(solution.candidates, end.position);
-  const ProfilePoint inner = solution.profile(evaluator, index, i)
-                                 .at(end.position + step_back * (own.position - end.position));
-  // A profile may level off, and noise then moves its end far more than a parabola's.
-  const double slope = std::fmax((level - taken(solution.candidates, inner.position)) / step_back,
-                                 least_slope * (1 - spread.excess));
-  for (Index which = 0; which < shifts.size(); ++which) {
-    const double rise = taken(perturbed[which], end.position) - level;
-    shifts[which] = std::isnan(rise) ? 0 : rise / slope * (own.position[i] - end.position[i]);
+class End {
+ public:
+  End(evaluate::Evaluator& evaluator, const Solution& solution, std::size_t index, Index coordinate,
+      int side)
+      : evaluator_(evaluator),
+        solution_(solution),
+        spread_(*solution.spreads[index]),
+        index_(index),
+        coordinate_(coordinate),
+        points_(spread_.sides[coordinate][side]),
+        own_(solution.candidates[index].start.position),
+        best_(solution.best().start.position) {}
+
+  Vector shifts(const std::vector<std::vector<Candidate>>& perturbed) const {
+    const double place = place_of(rises_in(solution_.candidates));
+    Vector all(std::ssize(perturbed));
+    std::ranges::transform(perturbed, all.begin(), [&](const std::vector<Candidate>& candidates) {
+      return place_of(rises_in(candidates)) - place;
+    });
+    return all;
   }
-  return shifts;
-}
+
+  std::vector<Dependence> dependences() const {
+    constexpr double step = 1e-3;
+    const Vector rises = rises_in(solution_.candidates);
+    const double place = place_of(rises);
+    Vector slopes(rises.size());
+    for (Index i = 0; i < rises.size(); ++i)
+      slopes[i] = (place_of(rises + step * Vector::Unit(rises.size(), i)) - place) / step;
+    // An emulator may close a valley that goes on, so the last point counts however high it seems.
+    const Index last = std::ssize(points_) - 1;
+    slopes[last] = std::copysign(slopes.head(last + 1).lpNorm<Eigen::Infinity>(), slopes[last]);
+    std::vector<Dependence> found;
+    for (Index i = last; i >= 0; --i) add_rise(index_, own_, points_[i], slopes[i], found);
+    add_rise(0, best_, {own_, 0, 0, spread_.refitting}, slopes[last + 1], found);
+    return found;
+  }
+
+ private:
+  double allowed(const Vector& gap, const Refitting& refitting) const {
+    return std::pow(spread_.quantiles[coordinate_], 2) * spread_.inflations[coordinate_] *
+           variance_along(solution_.noise, gap, refitting);
+  }
+
+  /// Over what the test allows: that of each point from the optimum, and last that of the optimum
+  /// from the best one.
+  Vector rises_in(const std::vector<Candidate>& candidates) const {
+    const Vector optimum = candidates[index_].residuals_at(evaluator_, own_);
+    Vector rises = Vector::Zero(std::ssize(points_) + 1);
+    std::ranges::transform(points_, rises.begin(), [&](const ProfilePoint& point) {
+      const Vector there = candidates[index_].residuals_at(evaluator_, point.position);
+      return (there.squaredNorm() - optimum.squaredNorm()) /
+             allowed(there - optimum, point.refitting);
+    });
+    rises *= factor_for_slopes(candidates[index_], optimum);
+    rises[rises.size() - 1] = excess_over(solution_.noise, spread_.refitting, optimum,
+                                          candidates[0].residuals_at(evaluator_, best_));
+    return rises;
+  }
+
+  /// Other slopes change what refitting absorbs, much alike at all the points.
+  double factor_for_slopes(const Candidate& candidate, const Vector& optimum) const {
+    const ProfilePoint& middle = points_[points_.size() / 2];
+    const Vector there = candidate.residuals_at(evaluator_, middle.position);
+    LeastSquares held = candidate.least_squares(evaluator_);
+    held.pinned = coordinate_;
+    const auto slopes = points_.size() > 1 ? jacobian(held, middle.position, there) : std::nullopt;
+    if (!slopes) return 1;
+    return allowed(there - optimum, middle.refitting) /
+           allowed(there - optimum, {solution_.noise, *slopes, middle.position});
+  }
+
+  double place_of(const Vector& rises) const {
+    const Index count = rises.size() - 1;
+    const double share = 1 - std::min(rises[count], doubtful_excess);
+    const double way = points_.back().position[coordinate_] - own_[coordinate_];
+    return way * std::min(end_by_area(rises.head(count) / share), count > 1 ? 1 : infinity);
+  }
+
+  /// For the rise to a point from a position of the candidate `other`.
+  void add_rise(std::size_t other, const Vector& from, const ProfilePoint& to, double slope,
+                std::vector<Dependence>& found) const {
+    const Vector higher = solution_.candidates[index_].residuals_at(evaluator_, to.position),
+                 lower = solution_.candidates[other].residuals_at(evaluator_, from);
+    const double factor = slope / allowed(higher - lower, to.refitting);
+    if (!std::isnormal(factor)) return;
+    const Vector turn = (higher.squaredNorm() - lower.squaredNorm()) *
+                        variance_gradient(solution_.noise, higher - lower, to.refitting);
+    found.push_back({index_, to.position, factor * (2 * higher - turn)});
+    found.push_back({other, from, factor * (turn - 2 * lower)});
+  }
+
+  evaluate::Evaluator& evaluator_;
+  const Solution& solution_;
+  const Spread& spread_;
+  const std::size_t index_;
+  const Index coordinate_;
+  const ProfileSide& points_;
+  const Vector &own_, &best_;
+};
 
 /// The change of a value's logarithm over its whole range; 0 on a linear scale.
 Vector logarithmic_spans(const Candidate& candidate) {
@@ -60,20 +128,36 @@ WidthErrors width_errors(evaluate::Evaluator& evaluator, const Solution& solutio
       perturbed[which].push_back(candidate.perturbed(which));
   }
   const Vector spans = logarithmic_spans(solution.best());
-  WidthErrors errors{0, Matrix::Zero(spans.size(), 2)};
+  WidthErrors errors{0};
   for (Index i = 0; i < spans.size(); ++i) {
     const double width = solution.end(i, 1) - solution.end(i, 0);
     if (!(width > 0)) continue;
-    const Vector low = shifts_of_end(evaluator, solution, perturbed, i, 0),
-                 high = shifts_of_end(evaluator, solution, perturbed, i, 1);
-    const auto count = [&](double low_weight, double high_weight) {
-      errors.largest = std::max(errors.largest, (high_weight * high - low_weight * low).norm());
-      errors.by_end(i, 0) = std::max(errors.by_end(i, 0), low_weight * low.norm());
-      errors.by_end(i, 1) = std::max(errors.by_end(i, 1), high_weight * high.norm());
-    };
-    count(1 / width, 1 / width);
-    if (spans[i] > 0)
-      count(spans[i] / std::expm1(spans[i] * width), -spans[i] / std::expm1(-spans[i] * width));
+    // The relative change of the width with each end: on the scale, and in the plain value.
+    const Eigen::Array2d scaled = Eigen::Array2d::Constant(1 / width),
+                         plain = spans[i] > 0
+                                     ? Eigen::Array2d(spans[i] / std::expm1(spans[i] * width),
+                                                      -spans[i] / std::expm1(-spans[i] * width))
+                                     : scaled;
+    std::array<Vector, 2> outermost;
+    for (std::size_t index = 0; index < solution.spreads.size(); ++index) {
+      const auto& spread = solution.spreads[index];
+      for (int side = 0; side < 2 && spread && spread->ends[i]; ++side) {
+        const End end(evaluator, solution, index, i, side);
+        const Vector shifts = end.shifts(perturbed);
+        if (index == solution.outermost(i, side)) outermost[side] = shifts;
+        // An inner end counts as far as two standard errors would take it beyond the outermost.
+        const double within = std::abs((*spread->ends[i])[side].position[i] - solution.end(i, side));
+        const double weight = std::max(scaled[side], plain[side]);
+        EndError& found = errors.ends.emplace_back(EndError{weight * std::fdim(shifts.norm(), within / 2)});
+        if (found.error > 0) found.dependences = end.dependences();
+        for (Dependence& each : found.dependences) each.gradient *= weight;
+        errors.largest = std::max(errors.largest, errors.ends.back().error);
+      }
+    }
+    for (const Eigen::Array2d& weights : {scaled, plain}) {
+      errors.largest =
+          std::max(errors.largest, (weights[1] * outermost[1] - weights[0] * outermost[0]).norm());
+    }
   }
   return errors;
 }

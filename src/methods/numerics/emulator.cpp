@@ -1,29 +1,39 @@
 #include "methods/numerics/emulator.hpp"
 
 #include "methods/numerics/least_squares.hpp"
+#include "methods/numerics/regression.hpp"
 
 namespace netfit::methods {
 namespace {
 
-constexpr Index most_cubic_dimensions = 4;
-/// Before the evidence, a cubic term is expected to be this much smaller than a quadratic one.
-constexpr double cubic_scale = 0.4;
+/// Before the evidence, each degree beyond the second is expected to be this much smaller.
+constexpr double degree_scale = 0.4;
 /// Of the noise of two samples on the same random numbers. Any value leaves the fit unbiased.
 constexpr double group_correlation = 0.5;
-/// How many samples the known variance of a residual is worth.
-constexpr double prior_freedom = 4;
 
+Index degree_in(Index dimensions) { return std::clamp<Index>(7 - dimensions, 2, 4); }
+
+Index count_terms(Index dimensions) {
+  Index count = 1;
+  for (Index i = 1; i <= degree_in(dimensions); ++i) count = count * (dimensions + i) / i;
+  return count;
+}
+
+/// By rising degree, and within a degree by their last coordinate.
 Vector polynomial_terms(const Vector& z) {
-  const Index size = z.size();
-  Vector terms(Emulator::terms(size));
-  terms.head(size + 1) << 1, z;
-  for (Index i = 0, next = size + 1; i < size; ++i) {
-    for (Index j = 0; j <= i; ++j) {
-      terms[next++] = z[i] * z[j];
-      for (Index k = 0; k <= j && size <= most_cubic_dimensions; ++k) {
-        terms[next++] = cubic_scale * z[i] * z[j] * z[k];
-      }
+  Vector terms(count_terms(z.size()));
+  terms[0] = 1;
+  // Of the last degree: where it begins, and where its terms in each first so many coordinates end.
+  Index first = 0, next = 1;
+  Eigen::Matrix<Index, Eigen::Dynamic, 1> ends = Eigen::Matrix<Index, Eigen::Dynamic, 1>::Ones(z.size());
+  for (Index degree = 1; degree <= degree_in(z.size()); ++degree) {
+    const Index begun = next;
+    for (Index i = 0; i < z.size(); ++i) {
+      const double factor = degree > 2 ? degree_scale * z[i] : z[i];
+      for (Index lower = first; lower < ends[i]; ++lower) terms[next++] = factor * terms[lower];
+      ends[i] = next;
     }
+    first = begun;
   }
   return terms;
 }
@@ -40,92 +50,45 @@ void decorrelate(Matrix& rows, const std::vector<std::size_t>& groups) {
   }
 }
 
-/// The ridge regression's factors 1 / (s^2 + 1/k), averaged over the prior's strength k by its
-/// evidence. `pulls` are the responses along the directions of the squared singular values.
-Vector ridge_factors(const Eigen::ArrayXd& squares, const Eigen::ArrayXd& pulls, double unexplained,
-                     double freedom) {
-  constexpr Index strengths = 25;
-  Matrix factors(squares.size(), strengths);
-  Eigen::ArrayXd evidence(strengths);
-  for (Index i = 0; i < strengths; ++i) {
-    const double strength =
-        std::pow(10, 0.4 * static_cast<double>(i) - 1) / std::max(squares[0], 1e-300);
-    factors.col(i) = 1 / (squares + 1 / strength);
-    const double left = unexplained - (pulls.square() * factors.col(i).array()).sum();
-    evidence[i] =
-        -0.5 * ((strength * squares).log1p().sum() + freedom * std::log(std::max(left, 1e-300)));
-  }
-  const Vector weights = (evidence - evidence.maxCoeff()).exp();
-  return factors * weights / weights.sum();
-}
-
-/// Least squares on decorrelated rows of polynomial terms, with the curved ones shrunk.
-class Regression {
+/// The samples that reach one place.
+class Design {
  public:
-  Regression(Matrix terms, Index plane)
-      : terms_(std::move(terms)), to_plane_(pseudo_inverse(terms_.leftCols(plane))) {
-    const Index curved = terms_.cols() - plane;
-    // The plane is fitted freely, so the rest is regressed on what it leaves.
-    in_plane_ = to_plane_ * terms_.rightCols(curved);
-    const Matrix left = terms_.rightCols(curved) - terms_.leftCols(plane) * in_plane_;
-    svd_ = svd_of(left);
-    turned_ = left * svd_.directions;
+  Design(const std::vector<Sample>& all, std::size_t place) : place_(place) {
+    for (const Sample& sample : all) {
+      if (sample.replicates[place] > 0) samples.push_back(&sample);
+    }
   }
 
-  /// Sets the shrinkage by the evidence of a response, whose noise has about this variance.
-  void adapt(const Vector& response, double variance) {
-    if (turned_.cols() == 0) return;
-    const Vector left = response - terms_.leftCols(to_plane_.rows()) * (to_plane_ * response);
-    factors_ =
-        ridge_factors(svd_.singular_values.cwiseAbs2(), turned_.transpose() * left,
-                      left.squaredNorm() + prior_freedom * variance, freedom() + prior_freedom);
+  /// Rows whose noise is independent and about equal, from a row for each sample.
+  Matrix columns(const auto& row_of) const {
+    std::vector<Vector> rows;
+    std::vector<std::size_t> groups;
+    for (const Sample* sample : samples) {
+      rows.emplace_back(std::sqrt(sample->replicates[place_]) * row_of(*sample));
+      groups.push_back(sample->group);
+    }
+    Matrix all = from_rows(rows);
+    decorrelate(all, groups);
+    return all;
+  }
+  Vector column(const auto& number_of) const {
+    return columns([&](const Sample& sample) { return Vector::Constant(1, number_of(sample)); });
   }
 
-  Vector solve(const Vector& response) const {
-    const Vector curves = svd_.directions * factors_.cwiseProduct(turned_.transpose() * response);
-    Vector solution(terms_.cols());
-    solution << to_plane_ * response - in_plane_ * curves, curves;
-    return solution;
-  }
-  Vector misses(const Vector& response) const { return response - terms_ * solve(response); }
-  double spare_freedom() const {
-    return std::max(1.0, freedom() - svd_.singular_values.cwiseAbs2().dot(factors_));
-  }
+  std::vector<const Sample*> samples;
 
  private:
-  double freedom() const { return static_cast<double>(terms_.rows() - to_plane_.rows()); }
-
-  Matrix terms_, to_plane_, in_plane_, turned_;
-  Svd svd_;
-  Vector factors_;
+  std::size_t place_;
 };
 
-/// Takes from `response` the multiple of `control` that leaves least noise, and returns it.
-double subtract_control(Regression& regression, const Vector& control, double variance,
-                        Vector& response) {
-  const Vector own = regression.misses(response), other = regression.misses(control);
-  // Few samples tell the multiple badly, and none is then the safer one.
-  const double multiple =
-      own.dot(other) / (other.squaredNorm() * (1 + prior_freedom / regression.spare_freedom()));
-  const double left = (own - multiple * other).squaredNorm() / own.squaredNorm();
-  if (!std::isfinite(left)) return 0;
-  response -= multiple * control;
-  regression.adapt(response, left * variance);
-  return multiple;
-}
-
 }  // namespace
-
-Index Emulator::terms(Index dimensions) {
-  const Index quadratic = (dimensions + 1) * (dimensions + 2) / 2;
-  return dimensions <= most_cubic_dimensions ? quadratic * (dimensions + 3) / 3 : quadratic;
-}
 
 std::optional<Emulator> Emulator::regress(const Region& region, const std::vector<Sample>& samples,
                                           const ResidualScatter& scatter) {
   Emulator emulator;
   emulator.region_ = region;
-  emulator.coefficients_.setZero(scatter.variances.size(), terms(region.centre().size()));
+  emulator.coefficients_.setZero(scatter.variances.size(), count_terms(region.centre().size()));
+  emulator.uncontrolled_.setOnes(scatter.variances.size());
   emulator.changes_.assign(perturbations, emulator.coefficients_);
   for (std::size_t place = 0; place < scatter.by_place.size(); ++place) {
     if (!emulator.regress_place(samples, scatter, place)) return std::nullopt;
@@ -135,44 +98,44 @@ std::optional<Emulator> Emulator::regress(const Region& region, const std::vecto
 
 bool Emulator::regress_place(const std::vector<Sample>& samples, const ResidualScatter& scatter,
                              std::size_t place) {
-  const std::vector<Index>& residuals = scatter.by_place[place];
-  const Index plane = region_.centre().size() + 1, terms = coefficients_.cols();
-  std::vector<Vector> rows;
-  std::vector<std::size_t> groups;
-  for (const Sample& sample : samples) {
-    if (sample.replicates[place] == 0) continue;
-    Vector& row = rows.emplace_back(terms + 2 * std::ssize(residuals));
-    row.head(terms) = polynomial_terms(region_.local(sample.position));
-    for (Index i = terms; const Index residual : residuals) {
-      const auto previous = scatter.previous.find(residual);
-      row[i++] = sample.residuals[residual];
-      row[i++] = previous == scatter.previous.end() ? 0 : sample.onward[previous->second];
+  const Index plane = region_.centre().size() + 1;
+  const Design design(samples, place);
+  if (std::ssize(design.samples) < plane + 2) return false;
+  const auto terms_of = [&](const Sample& each) {
+    return polynomial_terms(region_.local(each.position));
+  };
+  const auto controls_of = [&](const Sample& each) {
+    return each.controls.col(static_cast<Index>(place));
+  };
+  Regression regression(design.columns(terms_of), plane);
+  const Matrix controls = design.columns(controls_of);
+  for (const Index residual : scatter.by_place[place]) {
+    regression.start(design.column([&](const Sample& each) { return each.residuals[residual]; }),
+                     (1 - group_correlation) * scatter.variances[residual]);
+    if (const Vector multiples = regression.subtract(controls); !multiples.isZero(0)) {
+      // Their effect changes across the region.
+      regression.subtract(design.columns([&](const Sample& each) {
+        return Vector(controls_of(each).dot(multiples) * terms_of(each).head(plane));
+      }));
     }
-    row *= std::sqrt(sample.replicates[place]);
-    groups.push_back(sample.group);
-  }
-  if (std::ssize(rows) < plane + 2) return false;
-  Matrix all = from_rows(rows);
-  decorrelate(all, groups);
-  Regression regression(all.leftCols(terms), plane);
-  for (Index i = terms; const Index residual : residuals) {
-    Vector response = all.col(i++);
-    const double variance = (1 - group_correlation) * scatter.variances[residual];
-    regression.adapt(response, variance);
-    const double multiple = subtract_control(regression, all.col(i++), variance, response);
-    const Index previous = multiple == 0 ? residual : scatter.previous.at(residual);
+    uncontrolled_[residual] = std::min(regression.share_left(), 1.0);
+    const auto before = scatter.previous.find(residual);
+    const Index previous = before == scatter.previous.end() ? residual : before->second;
+    const double multiple =
+        previous == residual ? 0 : regression.subtract(design.column([&](const Sample& each) {
+          return each.onward[previous];
+        }))[0];
     const auto set = [&](Matrix& coefficients, const Vector& numbers) {
       coefficients.row(residual) =
           regression.solve(numbers).transpose() + multiple * coefficients.row(previous);
     };
-    set(coefficients_, response);
+    set(coefficients_, regression.response());
     // Whole groups are perturbed by what the fit leaves of them, which holds for any noise.
-    const Vector misses = std::sqrt(static_cast<double>(all.rows()) / regression.spare_freedom()) *
-                          regression.misses(response);
+    const Vector misses = regression.noise();
     for (std::size_t which = 0; which < perturbations; ++which) {
       Vector some = misses;
       for (Index row = 0; row < some.size(); ++row) {
-        if (groups[row] % perturbations != which) some[row] = 0;
+        if (design.samples[row]->group % perturbations != which) some[row] = 0;
       }
       set(changes_[which], some);
     }

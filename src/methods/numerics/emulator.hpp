@@ -17,6 +17,10 @@ struct Sample {
   std::size_t group = 0;
   /// The residuals of only those replicates that went on to the next place.
   Vector onward;
+  /// Of one replicate's residuals; 0 where there are too few to tell.
+  Vector variances;
+  /// For each place, a column of the model's controls, averaged over the replicates.
+  Matrix controls;
 };
 
 /// What is known of the residuals beforehand.
@@ -27,25 +31,26 @@ struct ResidualScatter {
   std::map<Index, Index> previous;
 };
 
-/// A polynomial in each residual, regressed on noisy samples. It averages the noise of all of
+/// A polynomial in each residual, of degree 4 in up to three dimensions, 3 in four and 2 in more, regressed on noisy samples. It averages the noise of all of
 /// them, which no comparison of single points can. Its curved terms are shrunk as far as the
 /// evidence of each residual says, so a noisy one is nearly a plane and a sharp one is not.
 ///
-/// A network that is unusual at one size mostly was so at the last, which is known from many more.
-/// So only the difference from a multiple of that residual is regressed (a control variate).
+/// Control variates take out the noise that they explain: the model's own, whose means are 0, and
+/// the residual at the size before, which is known from many more networks.
 class Emulator {
  public:
   /// Nothing if the samples are too few.
   static std::optional<Emulator> regress(const Region& region, const std::vector<Sample>& samples,
                                          const ResidualScatter& scatter);
-  /// Cubic in a few dimensions, and quadratic in more.
-  static Index terms(Index dimensions);
 
   const Region& region() const { return region_; }
   Vector residuals(const Vector& position) const;
   Matrix jacobian(const Vector& position) const;
   /// How much the residuals change across the region.
   double reach() const { return coefficients_.middleCols(1, region_.centre().size()).norm(); }
+
+  /// For each residual, the share of its variance that the model's controls leave.
+  const Vector& uncontrolled() const { return uncontrolled_; }
 
   /// The squared changes of anything over so many perturbed emulators add up to the variance that
   /// it has from simulation noise.
@@ -59,6 +64,7 @@ class Emulator {
   Region region_;
   Matrix coefficients_;  ///< a row for each residual
   std::vector<Matrix> changes_;
+  Vector uncontrolled_;
 };
 
 }  // namespace netfit::methods

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "core/numbers.hpp"
 
@@ -62,7 +63,7 @@ bool try_steps(const LeastSquares& problem, const Linearisation& linear, double&
   std::optional<std::size_t> best;
   for (std::size_t i = 0; i < positions.size(); ++i) {
     if (!(Minimum{{}, residuals[i]}.loss() < at.loss())) continue;
-    at = {positions[i], residuals[i]};
+    std::tie(at.position, at.residuals) = std::tie(positions[i], residuals[i]);
     best = i;
   }
   damping = std::max(1e-16, damping * (best ? damping_factors[*best] : 1e4));
@@ -132,7 +133,8 @@ Minimum descend(const LeastSquares& problem, const Vector& start) {
     if (!affordable(2 * start.size())) return ended(Status::budget_spent);
     const auto derivatives = jacobian(problem, at.position, at.residuals);
     if (!derivatives) return ended(Status::stalled);
-    const Linearisation linear(*derivatives, at, problem.pinned);
+    at.jacobian = *derivatives;
+    const Linearisation linear(at.jacobian, at, problem.pinned);
     const double loss = at.loss();
     const double gain = linear.promised_gain() - problem.negligible_gain;
     if (gain <= worthwhile_gain * loss) return ended(Status::converged);

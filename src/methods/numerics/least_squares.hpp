@@ -33,6 +33,7 @@ struct Minimum {
   Vector position;
   Vector residuals;  ///< empty if the start failed
   Status status = Status::stalled;
+  Matrix jacobian;  ///< the last that was taken
 
   double loss() const;
 };

@@ -9,6 +9,11 @@ Region Region::ball(const Vector& centre, double radius) {
   return {centre, radius * Matrix::Identity(centre.size(), centre.size())};
 }
 
+Region Region::widened(const Region& other, double share) const {
+  const Svd svd = svd_of((share * inverse_ * other.axes_).transpose());
+  return {centre_, axes_ * svd.directions * svd.singular_values.cwiseMax(1).asDiagonal()};
+}
+
 Vector Region::draw(Random& random) const {
   constexpr int attempts = 200;
   Vector position;

@@ -16,12 +16,14 @@ class Region {
   const Matrix& axes() const { return axes_; }
   /// The z of a position.
   Vector local(const Vector& position) const { return inverse_ * (position - centre_); }
-  /// Two random points within the cube, opposite each other where the cube allows.
+  /// About the same centre, and large enough for this share of the other's axes too.
+  Region widened(const Region& other, double share) const;
+  /// A random point within the cube.
+  Vector draw(Random& random) const;
+  /// Two of them, opposite each other where the cube allows.
   std::pair<Vector, Vector> draw_pair(Random& random) const;
 
  private:
-  Vector draw(Random& random) const;
-
   Vector centre_;
   Matrix axes_, inverse_;
 };

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double least_scatter = 0.002;
 constexpr double most_scatter = 1;
-constexpr std::int64_t least_pilot_replicates = 5;
+constexpr std::int64_t least_pilot_replicates = 3;
 constexpr double cheap_microseconds = 3000;
 
 /// Small networks scatter most, and telling near points apart takes this many of them.
@@ -46,7 +46,7 @@ void never_rise(Counts& replicates) {
 }  // namespace
 
 Allocation::Allocation(const Objective& objective, const Numbers& values)
-    : objective_(&objective), costs_(evaluate::costs_of(objective.model, values, objective.probe)) {
+    : objective_(&objective), costs_(evaluate::costs_of(objective.model, values, objective.probe)), values_(values) {
   for (std::size_t i = 0; i < costs_.size(); ++i) {
     scatter_.push_back(usual_scatter(objective, objective.probe.at_place(i)));
   }
@@ -65,20 +65,53 @@ Allocation Allocation::measured(const Predictor& predictor, const Numbers& value
   variances.setZero(objective.residual_count());
   previous = previous_rows(objective);
   for (Index row = 0; const std::size_t datum : target.fitted) {
-    const std::size_t place = objective.prediction.place_of(datum);
-    by_place[place].push_back(row++);
+    by_place[objective.prediction.place_of(datum)].push_back(row++);
     if (pilot.failed()) continue;
-    const double slope = target.slope(datum, pilot.predicted[datum]);
-    const double variance =
-        std::pow(slope * pilot.error[datum], 2) * static_cast<double>(sampling.replicates[place]);
-    variances[row - 1] = std::isfinite(variance) ? variance : 0;
-    allocation.squared_reach_ += std::pow(slope * pilot.predicted[datum], 2);
+    const double predicted = pilot.predicted[datum];
+    allocation.squared_reach_ += std::pow(target.slope(datum, predicted) * predicted, 2);
   }
-  allocation.weigh(Vector::Ones(variances.size()));
+  if (!pilot.failed())
+    allocation.learn({{.replicates = sampling.replicates, .variances = pilot.variances}}, 0);
   return allocation;
 }
 
-void Allocation::weigh(const Vector& importance) {
+Allocation Allocation::moved(const Numbers& values, const std::vector<Sample>& near) const {
+  constexpr double known_freedom = 6;
+  Allocation other = *this;
+  other.costs_ = evaluate::costs_of(objective_->model, values, objective_->probe);
+  other.values_ = values;
+  other.learn(near, known_freedom);
+  return other;
+}
+
+/// Few large networks tell their scatter badly, so it is taken to change as at the size before, and
+/// to fall no faster than 1 / N.
+void Allocation::learn(const std::vector<Sample>& samples, double known_freedom) {
+  constexpr double sure_freedom = 30;
+  auto& [by_place, variances, previous] = residuals_;
+  const Vector known = variances;
+  for (std::size_t place = 0; place < by_place.size(); ++place) {
+    for (const Index row : by_place[place]) {
+      const auto before = previous.find(row);
+      const bool follows = before != previous.end() && known[before->second] > 0;
+      double freedom = known_freedom;
+      double sum = freedom * known[row] *
+                   (follows ? variances[before->second] / known[before->second] : 1);
+      for (const Sample& sample : samples) {
+        const double own = std::fdim(static_cast<double>(sample.replicates[place]), 1);
+        freedom += own;
+        sum += own * sample.variances[row];
+      }
+      variances[row] = sum / freedom;
+      if (before == previous.end() || freedom > sure_freedom || !objective_->is_curve()) continue;
+      const double ratio = objective_->probe.at[place - 1] / objective_->probe.at[place];
+      variances[row] = std::max(variances[row], ratio * ratio * variances[before->second]);
+    }
+  }
+  weigh(Vector::Ones(variances.size()));
+}
+
+double Allocation::weigh(const Vector& importance) {
   const auto& [by_place, variances, previous] = residuals_;
   const double usual = importance.mean() * squared_reach_ / static_cast<double>(by_place.size());
   for (std::size_t place = 0; place < by_place.size() && usual > 0; ++place) {
@@ -86,6 +119,7 @@ void Allocation::weigh(const Vector& importance) {
     for (const Index row : by_place[place]) variance += importance[row] * variances[row];
     scatter_[place] = std::clamp(std::sqrt(variance / usual), least_scatter, most_scatter);
   }
+  return std::sqrt(usual) * price();
 }
 
 double Allocation::price() const {
@@ -120,7 +154,9 @@ Sampling Allocation::up_to(double largest, Stream stream, Precision precision) c
 }
 
 Sampling Allocation::verdict() const {
-  Sampling verdict = sampling({Purpose::own}, precision::verdict);
+  Allocation exact = *this;
+  exact.costs_ = evaluate::costs_of(objective_->model, values_, objective_->detailed_probe);
+  Sampling verdict = exact.sampling({Purpose::own}, precision::verdict);
   verdict.detailed = true;
   const Counts& asked = objective_->study.replicates;
   for (std::size_t i = 0; i < costs_.size(); ++i) {

@@ -17,7 +17,7 @@ inline constexpr Precision scan{0.035, 8'000};
 inline constexpr Precision refine{0.025, 15'000};
 inline constexpr Precision survey{0.014, 50'000};
 inline constexpr Precision pilot{0.01, 100'000};
-inline constexpr Precision verdict{0.003, 4'000'000};
+inline constexpr Precision verdict{0.003, 3'000'000};
 }  // namespace precision
 
 /// Puts replicates where the noise is. For a given total variance the cheapest choice gives each
@@ -30,8 +30,11 @@ class Allocation {
   /// From the scatter that it measures at the point.
   static Allocation measured(const Predictor& predictor, const Numbers& values);
 
-  /// Weighs each residual's noise by how much it matters. Needs a measured allocation.
-  void weigh(const Vector& importance);
+  /// These two need a measured allocation. For another point, with the scatter of these samples.
+  Allocation moved(const Numbers& values, const std::vector<Sample>& near) const;
+  /// Weighs each residual's variance by how much it matters. Returns the root of the weighted
+  /// variance that one microsecond would leave, in proportion to which time is best shared.
+  double weigh(const Vector& importance);
 
   /// A place that deserves a share of a replicate gets one if that share is above `threshold`.
   Sampling sampling(Stream stream, Precision precision, double threshold = 0) const;
@@ -51,10 +54,12 @@ class Allocation {
 
  private:
   double price() const;
+  void learn(const std::vector<Sample>& samples, double known_freedom);
 
   const Objective* objective_;
   Numbers scatter_;  ///< of one replicate, relative, for each place
   Numbers costs_;
+  Numbers values_;
   double squared_reach_ = 0;  ///< of the residuals, if every prediction changed by its own size
   ResidualScatter residuals_;
 };

@@ -5,14 +5,10 @@
 namespace netfit::methods {
 namespace {
 
-constexpr double pooling_radius = 1.4;
-/// A round without a focus measures every place, whatever its share, this often for each term of a
+constexpr double pooling_radius = 1.5;
+/// A round without foci measures every place, whatever its share, this often for each term of a
 /// plane.
 constexpr std::size_t whole_samples = 2;
-/// With a focus, one group in so many still explores the region.
-constexpr std::size_t groups_for_an_explorer = 3;
-/// Of the region's size: how close to its focus a point lies.
-constexpr double focus_radius = 0.25;
 
 LeastSquares emulated(const Part& part, double radius) {
   const Emulator& emulator = *part.emulator;
@@ -42,6 +38,48 @@ std::vector<Vector> distinct_residuals(const Part& part, const LeastSquares& own
   return all;
 }
 
+/// Spreads evenly over 0 to 1, so that a place gets its share of a replicate in the long run.
+double threshold_of(std::size_t group) {
+  constexpr double golden = 0.6180339887498949;
+  return std::fmod(golden * static_cast<double>(group), 1);
+}
+
+/// Points that are simulated together.
+struct Round {
+  Part& part;
+  Purpose purpose;
+  std::vector<Trial> trials;
+  std::vector<Sample> drawn;
+
+  Stream stream() const { return {purpose, part.groups}; }
+  Random design() const {
+    return Stream{Purpose::design, stream().number()}.random(part.objective->study.seed, {}, 1);
+  }
+
+  void add(const Vector& position, Sampling sampling) {
+    sampling.controlled = true;
+    drawn.push_back({position, {}, sampling.replicates, part.groups});
+    trials.push_back({part.objective->space.values(part.combination, position), sampling});
+  }
+
+  bool simulate(evaluate::Evaluator& evaluator, Start& log) {
+    for (auto sample = drawn.begin();
+         Evaluation & evaluation : Predictor{*part.objective, evaluator}.evaluate(trials)) {
+      if (sample->replicates.back() > 0) log.note("refine", evaluation);
+      sample->residuals = std::move(evaluation.residuals);
+      sample->onward = std::move(evaluation.onward);
+      sample->variances = std::move(evaluation.variances);
+      sample->controls = std::move(evaluation.controls);
+      if (!evaluation.failed()) part.samples.push_back(*sample);
+      ++sample;
+    }
+    auto regressed =
+        Emulator::regress(part.region, part.nearby_samples(), part.allocation->scatter());
+    if (regressed) part.emulator = regressed;
+    return regressed.has_value();
+  }
+};
+
 }  // namespace
 
 Vector Part::local(const Vector& joint) const {
@@ -58,44 +96,43 @@ std::vector<Sample> Part::nearby_samples() const {
   return near;
 }
 
+Allocation Part::allocation_at(const Vector& position) const {
+  constexpr double alike_within = 0.6;
+  std::vector<Sample> near;
+  std::ranges::copy_if(samples, std::back_inserter(near), [&](const Sample& each) {
+    return (region.local(each.position) - region.local(position)).norm() <= alike_within;
+  });
+  return allocation->moved(objective->space.values(combination, position), near);
+}
+
 bool Part::sample(evaluate::Evaluator& evaluator, Purpose purpose, Precision precision,
-                  std::size_t count, Start& log, const std::vector<Vector>& focus) {
-  constexpr double golden = 0.6180339887498949;
-  std::vector<Trial> trials;
-  std::vector<Sample> drawn;
-  for (std::size_t i = 0, next = groups; i < count; ++i, ++groups) {
-    const Stream stream{purpose, groups};
-    const bool whole =
-        i == 0 || (focus.empty() && i * group_size < whole_samples * (coordinates.size() + 1));
-    const bool focused = !focus.empty() && groups % groups_for_an_explorer != 0;
-    Sampling sampling = allocation->sampling(
-        stream, precision, whole ? 0 : std::fmod(golden * static_cast<double>(groups), 1));
-    sampling.paired = true;
-    Random random = Stream{Purpose::design, stream.number()}.random(objective->study.seed, {}, 1);
+                  std::size_t count, Start& log) {
+  Round round{*this, purpose};
+  for (std::size_t i = 0; i < count; ++i, ++groups) {
+    const bool whole = i * group_size < whole_samples * (coordinates.size() + 1);
+    const Sampling sampling =
+        allocation->sampling(round.stream(), precision, whole ? 0 : threshold_of(groups));
+    Random random = round.design();
     for (std::size_t pair = 0; pair < group_size / 2; ++pair) {
       const auto [first, second] = region.draw_pair(random);
-      for (Vector position : {first, second}) {
-        if (focused) {
-          position = clamped_to_cube(focus[next++ % focus.size()] +
-                                     focus_radius * (position - region.centre()));
-        }
-        trials.push_back({objective->space.values(combination, position), sampling});
-        drawn.push_back({position, {}, sampling.replicates, groups});
-      }
+      round.add(first, sampling);
+      round.add(second, sampling);
     }
   }
-  for (std::size_t i = 0;
-       Evaluation & evaluation : Predictor{*objective, evaluator}.evaluate(trials)) {
-    const bool measured = drawn[i].replicates.back() > 0;
-    if (measured) log.note("refine", evaluation);
-    drawn[i].residuals = std::move(evaluation.residuals);
-    drawn[i].onward = std::move(evaluation.onward);
-    if (!evaluation.failed()) samples.push_back(drawn[i]);
-    ++i;
+  return round.simulate(evaluator, log);
+}
+
+bool Part::sample(evaluate::Evaluator& evaluator, Purpose purpose, const std::vector<Focus>& foci,
+                  std::size_t count, Start& log) {
+  Round round{*this, purpose};
+  for (std::size_t i = 0; i < count; ++i, ++groups) {
+    Random random = round.design();
+    for (const auto& [centre, radius, own, microseconds] : foci) {
+      round.add(clamped_to_cube(centre + radius * (region.draw(random) - region.centre())),
+                own.sampling(round.stream(), {0, microseconds}, threshold_of(groups)));
+    }
   }
-  auto regressed = Emulator::regress(region, nearby_samples(), allocation->scatter());
-  if (regressed) emulator = regressed;
-  return regressed.has_value();
+  return round.simulate(evaluator, log);
 }
 
 Candidate::Candidate(const std::vector<const Objective*>& objectives,

@@ -5,6 +5,14 @@
 
 namespace netfit::methods {
 
+/// Where some of a round's points lie, in a target's own cube, and what each may cost.
+struct Focus {
+  Vector centre;
+  double radius = 1;  ///< as a share of the region's
+  Allocation allocation;
+  double microseconds = 0;
+};
+
 /// One target's share of a candidate.
 struct Part {
   const Objective* objective = nullptr;
@@ -25,10 +33,14 @@ struct Part {
   }
 
   /// Simulates so many groups of points in the region, and regresses the emulator on all that lie
-  /// near it. False, with the emulator as it was, if too few of them have a result. Most of the
-  /// points lie close to those of `focus`, if it has any.
+  /// near it. False, with the emulator as it was, if too few of them have a result.
   bool sample(evaluate::Evaluator& evaluator, Purpose purpose, Precision precision,
-              std::size_t count, Start& log, const std::vector<Vector>& focus = {});
+              std::size_t count, Start& log);
+  /// The same with a point at each focus in every group.
+  bool sample(evaluate::Evaluator& evaluator, Purpose purpose, const std::vector<Focus>& foci,
+              std::size_t count, Start& log);
+  /// With the costs at a position, and the scatter that the samples around it show.
+  Allocation allocation_at(const Vector& position) const;
   /// The samples that the emulator rests on.
   std::vector<Sample> nearby_samples() const;
 };
@@ -54,6 +66,9 @@ struct Candidate {
   /// steeply beyond `radius`. The candidate must outlive it. `seen` is as in exact_least_squares().
   LeastSquares least_squares(evaluate::Evaluator& evaluator, double radius = infinity,
                              const std::function<void(const Part&, Evaluation&)>& seen = {}) const;
+  Vector residuals_at(evaluate::Evaluator& evaluator, const Vector& position) const {
+    return least_squares(evaluator).residuals({position})[0];
+  }
   /// With each emulator perturbed, and no samples; see Emulator::perturbed().
   Candidate perturbed(std::size_t which) const;
 };

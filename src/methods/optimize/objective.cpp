@@ -10,8 +10,6 @@ namespace {
 /// Raised when the arguments or the result of a routine change.
 constexpr double routine_format = 2;
 
-/// Enough for an error in L that is small beside the scatter between networks.
-constexpr std::int64_t search_sources = 128;
 /// The weight of the mean, over that of a like change in all the data.
 constexpr double mean_stiffness = 30;
 
@@ -23,7 +21,7 @@ Numbers places_of(const study::Study& study, const problem::Target& target) {
 
 models::Probe detailed_probe_of(const study::Study& study, const problem::Target& target,
                                 const Numbers& at) {
-  models::Probe probe{at, numbers_among(study.model->shown(study.observe)), target.bounds};
+  models::Probe probe{at, numbers_among(study.model->shown(study.observe)), target.bounds, {study.estimate}};
   for (const models::Output* output : target.probe(at, false).outputs) {
     if (!probe.has(output)) probe.outputs.push_back(output);
   }
@@ -67,7 +65,7 @@ Objective::Objective(const study::Study& of, const problem::Target& against, boo
         "fit.sum_rule needs the mean citations of all papers; give a table of all papers with one "
         "k a row, or the three figures");
   }
-  probe.measuring.sources = search_sources;
+  probe.measuring.sources = models::Measuring::rough;
   if (settings.sum_rule && !relax) twin = std::make_unique<Objective>(of, against, true);
   for (const std::size_t i : relax ? target.fitted : std::vector<std::size_t>{}) {
     const double size = std::max(target.data[i].observed, 1e-9);

@@ -41,6 +41,7 @@ void score(const Predictor& predictor, const Sampling& sampling, Evaluation& eva
   const auto& prediction = sampling.detailed ? objective.detailed_prediction : objective.prediction;
   prediction.predict(evaluation.cells, evaluation.predicted, evaluation.error);
   Numbers residuals;
+  if (objective.model.random) evaluation.variances.setZero(objective.residual_count());
   for (const std::size_t datum : objective.target.fitted) {
     if (objective.model.random && sampling.replicates[prediction.place_of(datum)] == 0) {
       residuals.push_back(0);
@@ -50,7 +51,11 @@ void score(const Predictor& predictor, const Sampling& sampling, Evaluation& eva
     const double residual = residuals.emplace_back(objective.target.residual(datum, predicted));
     if (!objective.model.random) continue;
     const double shaken = objective.target.residual(datum, predicted + evaluation.error[datum]);
-    if (std::isfinite(shaken)) evaluation.noise += (shaken - residual) * (shaken - residual);
+    const double variance = (shaken - residual) * (shaken - residual);
+    if (!std::isfinite(variance)) continue;
+    evaluation.noise += variance;
+    evaluation.variances[std::ssize(residuals) - 1] =
+        variance * static_cast<double>(sampling.replicates[prediction.place_of(datum)]);
   }
   if (objective.mean_weight > 0) {
     const double ratio =
@@ -82,6 +87,14 @@ Vector onward_residuals(const Objective& objective, const Rows& replicates, Vect
   return residuals;
 }
 
+Matrix mean_controls(const Numbers& sums, const Counts& replicates) {
+  const Index places = std::ssize(replicates);
+  Matrix means = vector_of(sums).reshaped(std::ssize(sums) / places, places);
+  for (Index place = 0; place < places; ++place)
+    means.col(place) /= std::max(static_cast<double>(replicates[place]), 1.0);
+  return means;
+}
+
 }  // namespace
 
 std::vector<Evaluation> Predictor::evaluate(const std::vector<Trial>& trials) const {
@@ -101,6 +114,7 @@ std::vector<Evaluation> Predictor::evaluate(const std::vector<Trial>& trials) co
     queries.push_back({evaluation.values,
                        sampling.detailed ? &objective.detailed_probe : &objective.probe,
                        sampling.stream, sampling.replicates});
+    queries.back().controls = sampling.controlled;
   }
   const auto ensembles = evaluator.evaluate(queries);
   for (std::size_t i = 0, next = 0; i < trials.size(); ++i) {
@@ -110,8 +124,9 @@ std::vector<Evaluation> Predictor::evaluate(const std::vector<Trial>& trials) co
     evaluation.problem = ensemble.problem;
     evaluation.cells = ensemble.tallies();
     if (evaluation.problem.empty()) score(*this, trials[i].sampling, evaluation);
-    if (trials[i].sampling.paired && !evaluation.failed())
-      evaluation.onward = onward_residuals(objective, ensemble.replicates, evaluation.residuals);
+    if (!trials[i].sampling.controlled || evaluation.failed()) continue;
+    evaluation.onward = onward_residuals(objective, ensemble.replicates, evaluation.residuals);
+    evaluation.controls = mean_controls(ensemble.controls, trials[i].sampling.replicates);
   }
   return evaluations;
 }

@@ -14,7 +14,7 @@ struct Sampling {
   /// For each place, never rising. At places with none the residuals are 0.
   Counts replicates;
   bool detailed = false;
-  bool paired = false;
+  bool controlled = false;  ///< with the control variates of a Sample
 };
 
 struct Trial {
@@ -28,7 +28,9 @@ struct Evaluation {
   double loss = infinity;
   std::string problem;  ///< why it failed
   Vector residuals;     ///< of the fitted data
-  Vector onward;        ///< as in a Sample, if the sampling is `paired`
+  Vector onward;        ///< as in a Sample, if the sampling is `controlled`
+  Matrix controls;  ///< the same
+  Vector variances;     ///< as in a Sample
   /// The expected sum of squares that simulation noise adds to the residuals.
   double noise = 0;
   /// For every datum, NaN where unknown: the model's value and its standard error.

@@ -139,6 +139,7 @@ class Refiner {
   void reshape(Part& part) const {
     const Vector position = part.local(start_.position);
     const Vector residuals = part.emulator->residuals(position);
+    part.allocation = part.allocation_at(position);
     const double noise = part.allocation->noise(part.allocation->sampling({}, precision::refine));
     const double reach = std::max({2 * std::sqrt(noise), 0.7 * residuals.norm(), 1e-6});
     const Svd svd = svd_of(part.emulator->jacobian(position));

@@ -30,6 +30,7 @@ class SweepByPoint : public Sweep {
   evaluate::Routines routines() const override {
     std::optional<problem::Prediction> prediction;
     if (!study_.targets.empty()) prediction.emplace(study_.targets.front(), probe_);
+    if (prediction) prediction->keep_only_fitted(study_.targets.front());
     return {
         {task_.back(), [this, prediction, predicted = Numbers{}](
                            evaluate::Evaluator& evaluator, Row values, Numbers& result) mutable {

@@ -1,5 +1,6 @@
 #include "models/builtin/parameters.hpp"
 #include "models/words/accelerated_growth.hpp"
+#include "models/words/chain_controls.hpp"
 #include "models/words/growth_model.hpp"
 #include "models/words/rules/growth_rules.hpp"
 
@@ -20,6 +21,7 @@ AcceleratedGrowth hybrid_rule(Values values) {
 ModelPointer hybrid_model() {
   return growing_by<hybrid_rule>({.name = "hybrid",
                                   .summary = "dm steps mixed with chain steps that grow rarer",
+                                  .controls = ChainControls::count,
                                   .parameters = {parameter::m(), parameter::c0(),
                                                  parameter::alpha(), parameter::mu("a chain step"),
                                                  parameter::p0("a chain step"), parameter::n0(7)},

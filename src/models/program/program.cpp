@@ -25,8 +25,7 @@ class ProgramModel : public Base {
     if (program_.gives == Program::Gives::numbers) {
       return {.microseconds = this->over.empty() ? microseconds_a_task : microseconds_a_node};
     }
-    return {.edges = at - 1,
-            .microseconds = microseconds_a_node * at + network_microseconds(at, 3 * at, records)};
+    return with_time({.edges = at - 1}, at, 3 * at, records, microseconds_a_node * at);
   }
 
  protected:

@@ -55,8 +55,7 @@ Network TextModel::network(Values values, Random stream, std::int64_t size) cons
 
 Cost text_cost(double nodes, double edges, double words, RecordMask records) {
   constexpr double microseconds_a_word = 0.02;
-  return {edges, words, "words",
-          network_microseconds(nodes, edges, records) + microseconds_a_word * words};
+  return with_time({edges, words, "words"}, nodes, edges, records, microseconds_a_word * words);
 }
 
 Words text_of(const Model& model, Values values, Random stream, std::size_t words) {

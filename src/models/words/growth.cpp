@@ -21,6 +21,7 @@ double PowerLaw::compute(std::uint64_t t) {
 }
 
 void Growth::seed_chain(double nodes) {
+  controls_ = ChainControls(static_cast<float>(nodes));
   network.add_node();
   while (network.nodes() < nodes && continues()) {
     const graph::Node node = network.add_node();
@@ -33,6 +34,8 @@ bool Growth::reach_size() {
     next_size_ = request_.sizes[sizes_reached_];
     if (network.nodes() < next_size_) return true;
     if (curve_.empty()) continue;
+    if (!request_.controls.empty())
+      controls_.add_to(request_.controls.subspan(sizes_reached_ * ChainControls::count));
     graph::measure_into(curve_[sizes_reached_], network.view(), request_.wanted, request_.threads,
                         sampling_of(request_.sources, stream_, next_size_));
   }

@@ -7,6 +7,7 @@
 #include "graph/growing_graph.hpp"
 #include "graph/pair_sampler.hpp"
 #include "graph/power_sampler.hpp"
+#include "models/words/chain_controls.hpp"
 #include "models/words/growth_model.hpp"
 
 namespace netfit::models {
@@ -49,6 +50,11 @@ class Growth {
   /// Call before each step, which may add one node at most. False once the last size is reached.
   bool continues() { return network.nodes() < next_size_ || reach_size(); }
 
+  /// Call with what chance decided in each step.
+  void note_step(bool ends_chain, double chance_to_go_on) {
+    if (!request_.controls.empty()) controls_.note_step(ends_chain, chance_to_go_on);
+  }
+
   std::size_t sizes_reached() const { return sizes_reached_; }
 
   /// Grows one replicate. `curve` has a place for each size, or is empty to measure nothing.
@@ -59,6 +65,7 @@ class Growth {
   bool reach_size();
 
   CurveRequest request_;
+  ChainControls controls_;
   Random stream_{0};
   std::span<graph::Measurements> curve_;
   std::size_t sizes_reached_ = 0;

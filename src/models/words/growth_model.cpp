@@ -17,7 +17,7 @@ Evaluate GrowthModel::evaluator() const {
     kept.sizes.assign(request.at.begin(), request.at.end());
     std::exception_ptr undefined;
     try {
-      measure(values, stream, {kept.sizes, kept.wanted, request.threads, request.measuring.sources},
+      measure(values, stream, {kept.sizes, kept.wanted, request.threads, request.measuring.sources, request.controls},
               kept.curve);
     } catch (const Undefined&) {
       undefined = std::current_exception();
@@ -44,9 +44,8 @@ void GrowthModel::measure(Values values, Random stream, const CurveRequest& requ
 }
 
 Cost GrowthModel::cost(Values values, double at, RecordMask records) const {
-  Cost expected = rule.cost(values, static_cast<std::int64_t>(at));
-  expected.microseconds = network_microseconds(at, expected.edges, records);
-  return expected;
+  const Cost expected = rule.cost(values, static_cast<std::int64_t>(at));
+  return with_time(expected, at, expected.edges, records);
 }
 
 Network GrowthModel::network(Values values, Random stream, std::int64_t size) const {

@@ -16,6 +16,7 @@ struct CurveRequest {
   std::span<const graph::Observable> wanted;
   int threads = 1;  ///< for measuring
   std::int64_t sources = 0;
+  std::span<double> controls;  ///< as in a Request
 };
 
 /// A network that grows step by step, and is measured as it passes each size.

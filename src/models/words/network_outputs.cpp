@@ -53,14 +53,19 @@ void append_records(const graph::Measurements& measured, std::span<const Observa
 
 std::optional<graph::Sampling> sampling_of(std::int64_t sources, Random stream, std::int64_t size) {
   if (sources == 0) return std::nullopt;
-  return graph::Sampling{static_cast<graph::Node>(sources), Random(stream.next() ^ scramble(size))};
+  const Random random(stream.next() ^ scramble(size));
+  if (sources == Measuring::rough) return graph::Sampling{.random = random, .rough = true};
+  return graph::Sampling{static_cast<graph::Node>(sources), random};
 }
 
-double network_microseconds(double nodes, double edges, RecordMask records) {
-  constexpr RecordMask distances =
-      mask_of(record_of(Observable::aspl)) | mask_of(record_of(Observable::diameter));
-  const double paths = (records & distances) != 0 ? 6e-6 * nodes * edges : 0;
-  return 0.2 + 0.01 * nodes + 0.05 * edges + paths;
+Cost with_time(Cost cost, double nodes, double edges, RecordMask records, double besides) {
+  const auto has = [&](Observable observable) {
+    return (records & mask_of(record_of(observable))) != 0;
+  };
+  const double paths = has(Observable::aspl) || has(Observable::diameter) ? 6e-6 * nodes * edges : 0;
+  cost.microseconds = besides + (0.2 + 0.01 * nodes + 0.05 * edges + paths);
+  cost.saved_by_estimate = has(Observable::diameter) ? 0 : paths;
+  return cost;
 }
 
 }  // namespace netfit::models

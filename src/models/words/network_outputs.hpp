@@ -17,7 +17,7 @@ void append_records(const graph::Measurements& measured, std::span<const graph::
 /// How L of the network of this `size` is estimated, if it is. Draws nothing from `stream`.
 std::optional<graph::Sampling> sampling_of(std::int64_t sources, Random stream, std::int64_t size);
 
-/// The time to grow a network and measure these records.
-double network_microseconds(double nodes, double edges, RecordMask records);
+/// Sets the time to grow a network and measure these records, with so many microseconds besides.
+Cost with_time(Cost cost, double nodes, double edges, RecordMask records, double besides = 0);
 
 }  // namespace netfit::models

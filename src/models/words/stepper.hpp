@@ -53,6 +53,7 @@ class Stepper {
  private:
   struct PlannedStep {
     std::uint64_t t = 0;
+    double chain_chance = 0;
     std::uint64_t inner_edges = 0;
     std::optional<Random> random;  ///< its own stream; none for a chain step
   };
@@ -61,7 +62,8 @@ class Stepper {
   /// values stay in step on one stream and give similar networks.
   PlannedStep plan() {
     PlannedStep step{.t = ++planned_};
-    const bool chain = random_.uniform() < laws_.chain_chance(step.t);
+    step.chain_chance = laws_.chain_chance(step.t);
+    const bool chain = random_.uniform() < step.chain_chance;
     const std::uint64_t key = random_.next();
     if (!chain) {
       step.inner_edges =
@@ -72,6 +74,7 @@ class Stepper {
 
   void take(PlannedStep& step) {
     laws_.check(step.t);
+    growth_.note_step(step.random.has_value(), step.chain_chance);
     const bool after_chain = std::exchange(after_chain_, !step.random);
     if (!step.random) return draws_.add_chain_node();
     Random& random = *step.random;

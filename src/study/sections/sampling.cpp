@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "core/sizes.hpp"
+#include "graph/sampling.hpp"
 #include "study/sections/sections.hpp"
 
 namespace netfit::study {
@@ -178,6 +179,21 @@ models::Outputs observables_of(const Field& root, const Study& study) {
   return observe;
 }
 
+std::int64_t read_estimate(const Field& field, const Study& study) {
+  using graph::Sampling;
+  const std::int64_t sources = parse_number(field.text())
+                                   ? field.count(Sampling::fewest_sources, Sampling::most_sources)
+                                   : (field.flag() ? Sampling::usual_sources : 0);
+  const auto observes = [&](std::string_view name) {
+    return std::ranges::count(study.observe, study.model->output(name)) > 0;
+  };
+  if (sources > 0 && !(study.model->random && study.model->has_sizes() && observes("aspl")))
+    field.refuse("estimate applies to the aspl of networks that a model grows; remove it");
+  if (sources > 0 && observes("diameter"))
+    field.refuse("the diameter needs the exact search; remove estimate, or diameter from observe");
+  return sources;
+}
+
 /// A fit shows a histogram only beside that of its target.
 void note_unused_histograms(Study& study) {
   for (const models::Output* output : study.observe) {
@@ -212,6 +228,7 @@ void read_places(const Field& root, Study& study) {
 
 void read_sampling(const Field& root, Study& study) {
   study.observe = observables_of(root, study);
+  if (const auto field = root.find("estimate")) study.estimate = read_estimate(*field, study);
   if (study.fit) note_unused_histograms(study);
   read_places(root, study);
   study.replicates = replicates_of(root, study);
