@@ -16,8 +16,11 @@ class RowWriter {
     pending_[filled_++] = value;
     flush_if_full();
   }
+  /// Of one row.
   void add(Row values) {
-    for (const double value : values) add(value);
+    for (std::size_t i = 0; i < values.size(); ++i) pending_[filled_ + i] = values[i];
+    filled_ += values.size();
+    flush_if_full();
   }
   void add_text(std::string_view text) {
     Texts& texts = std::get<Texts>(chunk_.columns[filled_++ % chunk_.columns.size()].cells);

@@ -14,9 +14,11 @@ class Worker {
   void measure(const Measurement& measurement, Numbers& result);
   /// Appends the cells of one replicate. Throws models::Undefined.
   void append_cells(Row values, const models::Probe& probe, Numbers& cells,
-                    const Random& random = Random(0));
+                    const Random& random = no_stream);
 
  private:
+  static inline const Random no_stream{0};
+
   void run_model(Row values, const models::Probe& probe, const Random& random);
   void append_entries(Row values, const models::Probe& probe, const Random& random,
                       Numbers& result);

@@ -19,7 +19,7 @@ Prediction::Prediction(const Target& target, const models::Probe& probe, std::si
       places_[i] = found - probe.at.begin();
     }
     const bool counted = datum.terms.front().output->is_histogram() && !probe.at.empty();
-    sums_.push_back({i, cells_.size(), cells_.size() + datum.terms.size(), datum.scale,
+    sums_.push_back({i, cell_of(places_[i], datum.terms.front()), cells_.size(), cells_.size() + datum.terms.size(), datum.scale,
                      counted ? datum.scale / probe.at[places_[i]] : 0});
     for (const Term& term : datum.terms) cells_.push_back(cell_of(places_[i], term));
   }
@@ -30,14 +30,15 @@ void Prediction::keep_only_fitted(const Target& target) {
 }
 
 void Prediction::predict(Row cells, Numbers& predicted) const {
-  predicted.assign(places_.size(), not_a_number);
+  predicted.resize(places_.size());
+  std::ranges::fill(predicted, not_a_number);
   double counted = 1;
   for (const std::size_t cell : uncounted_) counted -= cells[cell];
   for (const Sum& sum : sums_) {
-    if (cells_[sum.first] >= cells.size()) continue;
-    double share = 0;
-    for (std::size_t i = sum.first; i < sum.end; ++i) share += cells[cells_[i]];
-    predicted[sum.datum] = (uncounted_.empty() ? sum.scale : sum.scale / counted) * share;
+    if (sum.cell >= cells.size()) continue;
+    double share = cells[sum.cell];
+    for (std::size_t i = sum.first + 1; i < sum.end; ++i) [[unlikely]] share += cells[cells_[i]];
+    predicted[sum.datum] = (counted == 1 ? sum.scale : sum.scale / counted) * share;
   }
 }
 
@@ -47,14 +48,14 @@ void Prediction::predict(std::span<const Tally> cells, Numbers& predicted, Numbe
   predict(means, predicted);
   errors.assign(places_.size(), not_a_number);
   for (const Sum& sum : sums_) {
-    if (cells_[sum.first] >= cells.size()) continue;
+    if (sum.cell >= cells.size()) continue;
     double variance = 0;
     for (std::size_t i = sum.first; i < sum.end; ++i)
       variance += std::pow(cells[cells_[i]].sem(), 2);
     errors[sum.datum] = sum.scale * std::sqrt(variance);
     // A bin that no replicate reached is rare, not impossible: it counts half a member.
     if (predicted[sum.datum] == 0)
-      predicted[sum.datum] = 0.5 * sum.quantum / cells[cells_[sum.first]].count;
+      predicted[sum.datum] = 0.5 * sum.quantum / cells[sum.cell].count;
   }
 }
 

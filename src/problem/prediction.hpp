@@ -24,7 +24,8 @@ class Prediction {
 
  private:
   struct Sum {
-    std::size_t datum, first, end;  ///< the last two into cells_
+    std::size_t datum, cell;  ///< that of its first term
+    std::size_t first, end;  ///< into cells_
     double scale;
     /// What one node or paper adds to a bin of a replicate; zero for other data.
     double quantum;

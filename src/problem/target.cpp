@@ -106,13 +106,10 @@ double Target::slope(std::size_t datum, double predicted) const {
 
 Score Target::score(Row predicted) const {
   double sum = 0;
-  for (const std::size_t i : fitted) {
-    if (loss == Loss::poisson) {
-      sum += deviance(predicted[i], data[i].observed);
-    } else {
-      const double misfit = residual(i, predicted[i]);
-      sum += misfit * misfit;
-    }
+  if (loss == Loss::poisson) {
+    for (const std::size_t i : fitted) sum += deviance(predicted[i], data[i].observed);
+  } else {
+    for (const std::size_t i : fitted) sum += std::pow(residual(i, predicted[i]), 2);
   }
   return {sum, std::sqrt(sum / static_cast<double>(fitted.size()))};
 }

@@ -4,6 +4,9 @@
 // Boost defines it again, in other words than the build does.
 #undef OMPI_SKIP_MPICXX
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+
 #include <algorithm>
 #include <boost/mpi/communicator.hpp>
 #include <boost/mpi/environment.hpp>
@@ -20,6 +23,13 @@ namespace mpi = boost::mpi;
 
 class MpiTransport final : public Transport {
  public:
+  /// Otherwise the last message to the launcher waits 40 ms for the answer to one that gets none.
+  /// MPI does not say which socket that is, and the call does nothing to other files.
+  MpiTransport() {
+    constexpr int early_files = 64, yes = 1;
+    for (int file = 3; file < early_files; ++file) setsockopt(file, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
+  }
+
   std::size_t rank() const override { return static_cast<std::size_t>(world_.rank()); }
   std::size_t ranks() const override { return static_cast<std::size_t>(world_.size()); }
   bool busy() const override { return !outgoing_.empty() || !incoming_.empty(); }

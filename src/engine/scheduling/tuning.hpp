@@ -11,7 +11,7 @@ struct Tuning {
       : local_workers(local),
         workers(all),
         batch_seconds(std::clamp(static_cast<double>(all) / batches_a_second, 0.5, 1.0)),
-        batch_tasks(std::clamp<std::size_t>(tasks_in_a_round / all, 128, 8192)) {}
+        batch_tasks(std::clamp<std::size_t>(tasks_in_a_round / all, 128, 16384)) {}
 
   /// Every rank has as many workers as the master.
   std::size_t ranks() const { return workers / local_workers; }

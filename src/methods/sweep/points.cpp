@@ -100,8 +100,9 @@ void Points::at(std::uint64_t index, std::span<double> values) const {
     const std::vector<double>& ticks = ticks_[i];
     if (ticks.size() == 1) values[i] = ticks.front();
     if (ticks.size() <= 1) continue;
-    values[i] = ticks[index % ticks.size()];
-    index /= ticks.size();
+    const std::uint64_t passes = index < ticks.size() ? 0 : index / ticks.size();
+    values[i] = ticks[index - passes * ticks.size()];
+    index = passes;
   }
 }
 

@@ -41,11 +41,11 @@ TEST_CASE(
     "a rival's excess is its rise over the chi-square limit, in units of the noise between them") {
   const ResidualNoise noise{Eigen::Vector2d(0.1, 2), Matrix(2, 0), Vector::Constant(2, infinity)};
   const Vector best = Eigen::Vector2d(0, 1);
-  CHECK(excess_over(noise, Eigen::Vector2d(0.3, 1), best) == Approx(9 / 3.8415).epsilon(1e-4));
-  CHECK(excess_over(noise, Eigen::Vector2d(0, 3), best) == Approx(2 / 3.8415).epsilon(1e-4));
+  CHECK(excess_over(noise, {}, Eigen::Vector2d(0.3, 1), best) == Approx(9 / 3.8415).epsilon(1e-4));
+  CHECK(excess_over(noise, {}, Eigen::Vector2d(0, 3), best) == Approx(2 / 3.8415).epsilon(1e-4));
   // At a tie it vanishes from both sides, so no interval jumps when the two change places.
-  CHECK(excess_over(noise, Eigen::Vector2d(1 + 1e-9, 0), best) < 1e-8);
-  CHECK(excess_over(noise, best, Eigen::Vector2d(1 + 1e-9, 0)) == 0);
+  CHECK(excess_over(noise, {}, Eigen::Vector2d(1 + 1e-9, 0), best) < 1e-8);
+  CHECK(excess_over(noise, {}, best, Eigen::Vector2d(1 + 1e-9, 0)) == 0);
 }
 
 TEST_CASE("an interval follows a curved model, and ends at the bound where the data allow all") {

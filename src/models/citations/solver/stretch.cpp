@@ -1,121 +1,104 @@
-// With gamma = 1, a stretch of any width is summed in a few dozen terms.
-//
-// Let p_k = citation (k + 1), q_k = p_k + k + 1 + b and u_k = R_k / q_k. Then L_k = (k + 1) u_k,
-// D_k = b u_k and q_k u_k = p_(k-1) u_(k-1). Newton's series gives u over a stretch of n terms from
-// its backward differences d_j at the last one, K, and sums it as C(n, j + 1) d_j. Since p and q
-// are quadratics, Leibniz's rule gives
-//   p_(K-j-1) d_(j+1) = A_j d_j - B_j d_(j-1),   where with k = K - j
-//   A_j = (j + 1) (a k0 + 2 a k) + k + 1 + b   and   B_j = j (1 + a (j + 1)).
-// Every d_j is positive, so the sums lose no digits, and their terms end up falling as (n / K)^j.
+// With gamma = 1, the bins are cut into stretches that a short series sums; see series.hpp.
 #include "models/citations/solver/stretch.hpp"
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
-#include "graph/observables.hpp"
+#include "models/citations/solver/series.hpp"
 
 namespace netfit::models {
 namespace stretch {
 namespace {
 
-/// Four stretches at a time on any processor, so the bits do not depend on the vector width.
-constexpr std::size_t lanes = 4;
-using Lanes [[gnu::vector_size(lanes * sizeof(double))]] = double;
-
 /// Up to here, terms are quicker one by one.
 constexpr std::int64_t first_k = 10;
 /// A stretch is no wider than its first k, and R falls over it by at most this power of e.
 constexpr double most_decay = 64;
-/// Twice what such a stretch can need.
-constexpr std::size_t most_terms = 512;
-constexpr std::size_t terms_between_checks = 4;
-constexpr double negligible_term = 2e-14;
+constexpr std::size_t series_at_once = 4;
 
-constexpr auto inverse_of_two_more = [] {
-  std::array<double, most_terms> inverses{};
-  for (std::size_t j = 0; j < most_terms; ++j) inverses[j] = 1 / static_cast<double>(j + 2);
-  return inverses;
-}();
+/// These two bound a width.
+double passing_at(const Rates& rates, double k) {
+  return most_decay * citation_rate(rates, k) * (k + 1);
+}
+double staying_at(const Rates& rates, double k) { return k + 1 + rates.death; }
 
-/// Shares of the papers that reach the start of each stretch.
-struct Shares {
-  Lanes live, dead, passed;
-};
-
-[[gnu::always_inline]] inline Shares sum_series(const Rates& rates, const Lanes& first,
-                                                const Lanes& width) {
-  const double bend = 2 * rates.slope;
-  const Lanes last = first + width - 1;
-  const Lanes least_p = (rates.base + rates.slope * first) * (first + 1);
-  const Lanes rise = rates.base + bend * last;
-  // Quadratics in j, stepped along by their differences.
-  Lanes p = (rates.base + rates.slope * (last - 1)) * last, p_step = bend - rise;
-  Lanes a = rise + last + (1 + rates.death), a_step = rise - (2 * bend + 1);
-  Lanes b{}, b_step = b + (1 + bend);
-  // With u_K = 1, `term` is C(n, j + 1) d_j and `moment` is C(n, j + 2) d_j.
-  Lanes term = width, moment{}, terms{}, moments{}, left = width;
-  for (std::size_t j = 0; j < most_terms;) {
-#pragma GCC unroll 4
-    for (std::size_t step = 0; step < terms_between_checks; ++step, ++j) {
-      left -= 1;
-      const Lanes factor = left * inverse_of_two_more[j];
-      // Past its stretch's start a lane's terms are zero, but p could be too.
-      const Lanes scale = factor / (p > least_p ? p : least_p);
-      const Lanes next = scale * a * term - scale * b * moment;
-      moment = factor * term;
-      terms += term;
-      moments += moment;
-      term = next;
-      p += p_step, p_step += bend;
-      a += a_step, a_step -= 2 * bend;
-      b += b_step, b_step += bend;
+/// Some stretches in a row, with their series. Most points cut the bins as the last one did.
+class Stretches {
+ public:
+  /// From `k` on.
+  void cut(const Rates& rates, std::span<const std::int64_t> bounds, std::int64_t k) {
+    if (k == from_ && !narrowed_ && std::ranges::equal(bounds, bounds_) && suit(rates)) return;
+    bounds_.assign(bounds.begin(), bounds.end());
+    from_ = end_ = k;
+    narrowed_ = false;
+    std::size_t bin = 0;
+    for (used_ = 0; used_ < bins_.size() && end_ < bounds.back(); ++used_) {
+      while (bounds[bin + 1] <= end_) ++bin;
+      bins_[used_] = bin;
+      const std::int64_t width = width_within(rates, bounds[bin + 1]);
+      set(used_, std::exchange(end_, end_ + width), width);
     }
-    const auto counts = term > negligible_term * terms;
-    if ((counts[0] | counts[1] | counts[2] | counts[3]) == 0) break;
+    for (std::size_t spare = used_; spare % Series::lanes != 0; ++spare) set(spare, first_k, 1);
   }
-  const Lanes live = (first + 1) * terms + moments;
-  const Lanes dead = rates.death * terms;
-  const Lanes passed = (rates.base + rates.slope * last) * (last + 1);
-  const Lanes unit = 1 / (live + dead + passed);
-  return {live * unit, dead * unit, passed * unit};
-}
 
-Shares sum_series_portably(const Rates& rates, const Lanes& first, const Lanes& width) {
-  return sum_series(rates, first, width);
-}
+  /// Returns how far that goes.
+  std::int64_t add_to(const Rates& rates, double& reached, BinnedPapers& out) {
+    Series::sum(rates, std::span(series_).first((used_ - 1) / Series::lanes + 1));
+    double share = reached;
+    for (std::size_t i = 0; i < used_ && share >= least_share; ++i) {
+      const Series& series = series_[i / Series::lanes];
+      out.live[bins_[i]] += share * series.live[i % Series::lanes];
+      out.dead[bins_[i]] += share * series.dead[i % Series::lanes];
+      share *= series.passed[i % Series::lanes];
+    }
+    reached = share;
+    return end_;
+  }
 
-#ifdef __x86_64__
-[[gnu::target("avx2")]] Shares sum_series_by_avx2(const Rates& rates, const Lanes& first,
-                                                  const Lanes& width) {
-  return sum_series(rates, first, width);
-}
-#endif
+ private:
+  void set(std::size_t i, std::int64_t first, std::int64_t width) {
+    series_[i / Series::lanes].first[i % Series::lanes] = static_cast<double>(first);
+    series_[i / Series::lanes].width[i % Series::lanes] = static_cast<double>(width);
+  }
 
-auto chosen_series() {
-#ifdef __x86_64__
-  if (graph::vector_path().starts_with("AVX")) return sum_series_by_avx2;
-#endif
-  return sum_series_portably;
-}
+  std::int64_t width_within(const Rates& rates, std::int64_t bound) {
+    const std::int64_t width = std::min(bound - end_, end_);
+    const double passing = passing_at(rates, static_cast<double>(end_)),
+                 staying = staying_at(rates, static_cast<double>(end_));
+    if (static_cast<double>(width) * staying <= passing) return width;
+    narrowed_ = true;
+    return std::max<std::int64_t>(1, static_cast<std::int64_t>(passing / staying));
+  }
 
-std::int64_t width_from(const Rates& rates, std::int64_t k, std::int64_t end) {
-  const std::int64_t width = std::min(end - k, k);
-  const auto at = static_cast<double>(k);
-  const double passing = most_decay * citation_rate(rates, at) * (at + 1);
-  const double staying = at + 1 + rates.death;
-  if (static_cast<double>(width) * staying <= passing) return width;
-  return std::max<std::int64_t>(1, static_cast<std::int64_t>(passing / staying));
-}
+  bool suit(const Rates& rates) const {
+    double excess = 0;
+    for (const Series& series : std::span(series_).first((used_ - 1) / Series::lanes + 1)) {
+      for (std::size_t i = 0; i < Series::lanes; ++i) {
+        excess = std::max(excess, series.width[i] * staying_at(rates, series.first[i]) -
+                                      passing_at(rates, series.first[i]));
+      }
+    }
+    return excess == 0;
+  }
+
+  std::array<Series, series_at_once> series_;
+  std::array<std::size_t, series_at_once * Series::lanes> bins_{};
+  std::vector<std::int64_t> bounds_;
+  std::size_t used_ = 0;
+  std::int64_t from_ = -1, end_ = 0;
+  bool narrowed_ = false;  ///< by the rates, and not only by the bins
+};
 
 }  // namespace
 }  // namespace stretch
 
-Front sum_stretches(const Rates& rates, std::span<const std::int64_t> bounds, BinnedPapers& out) {
+Front sum_stretches(const Rates& given, std::span<const std::int64_t> bounds, BinnedPapers& out) {
+  const Rates rates = given;  // a copy stays in registers
   const std::int64_t end = bounds.back();
-  std::size_t bin = 0;
   std::int64_t k = 0;
   double reached = 1;
-  for (; k < std::min(end, stretch::first_k) && reached >= least_share; ++k) {
+  for (std::size_t bin = 0; k < std::min(end, stretch::first_k) && reached >= least_share; ++k) {
     while (bounds[bin + 1] <= k) ++bin;
     const auto next = static_cast<double>(k + 1);
     const double p = citation_rate(rates, next - 1) * next;
@@ -124,25 +107,10 @@ Front sum_stretches(const Rates& rates, std::span<const std::int64_t> bounds, Bi
     out.dead[bin] += reached * unit * rates.death;
     reached *= p * unit;
   }
-  const auto sum_series = stretch::chosen_series();
-  while (k < end && reached >= least_share) {
-    stretch::Lanes first = stretch::Lanes{} + stretch::first_k, width = stretch::Lanes{} + 1;
-    std::array<std::size_t, stretch::lanes> bins{};
-    std::size_t used = 0;
-    for (; used < stretch::lanes && k < end; ++used) {
-      while (bounds[bin + 1] <= k) ++bin;
-      const std::int64_t terms = stretch::width_from(rates, k, bounds[bin + 1]);
-      bins[used] = bin;
-      first[used] = static_cast<double>(k);
-      width[used] = static_cast<double>(terms);
-      k += terms;
-    }
-    const stretch::Shares shares = sum_series(rates, first, width);
-    for (std::size_t lane = 0; lane < used && reached >= least_share; ++lane) {
-      out.live[bins[lane]] += reached * shares.live[lane];
-      out.dead[bins[lane]] += reached * shares.dead[lane];
-      reached *= shares.passed[lane];
-    }
+  thread_local stretch::Stretches kept;
+  for (stretch::Stretches& stretches = kept; k < end && reached >= least_share;) {
+    stretches.cut(rates, bounds, k);
+    k = stretches.add_to(rates, reached, out);
   }
   return {static_cast<double>(end), reached < least_share ? 0 : reached};
 }

@@ -1,0 +1,108 @@
+#include "models/citations/solver/series.hpp"
+
+#include <array>
+
+#include "graph/observables.hpp"
+
+namespace netfit::models {
+namespace {
+
+/// Twice what a stretch can need.
+constexpr std::size_t most_series_terms = 512;
+constexpr std::size_t terms_between_checks = 4;
+constexpr double negligible_term = 2e-14;
+
+constexpr auto inverse_of_two_more = [] {
+  std::array<double, most_series_terms> inverses{};
+  for (std::size_t j = 0; j < inverses.size(); ++j) inverses[j] = 1 / static_cast<double>(j + 2);
+  return inverses;
+}();
+
+}  // namespace
+
+[[gnu::always_inline]] inline void Series::start(const Rates& rates) {
+  const double bend = 2 * rates.slope;
+  const Lanes last = first + width - 1;
+  const Lanes rise = rates.base + bend * last;
+  a_ = rise + last + (1 + rates.death);
+  term_ = width;
+  moment_ = terms_ = moments_ = Lanes{};
+  open_ = true;
+  const auto other = (first != known_first_) | (width != known_width_);
+  if (rates.base == base_ && rates.slope == slope_ && (other[0] | other[1] | other[2] | other[3]) == 0) return;
+  base_ = rates.base, slope_ = rates.slope, known_first_ = first, known_width_ = width;
+  steps_.clear();
+  least_p_ = (rates.base + rates.slope * first) * (first + 1);
+  p_ = (rates.base + rates.slope * (last - 1)) * last, p_step_ = bend - rise;
+  a_step_ = rise - (2 * bend + 1);
+  b_ = Lanes{}, b_step_ = b_ + (1 + bend);
+}
+
+[[gnu::always_inline]] inline void Series::add_steps() {
+  const double bend = 2 * slope_;
+  for (std::size_t j = steps_.size(), end = j + terms_between_checks; j < end; ++j) {
+    const Lanes factor = (width - static_cast<double>(j + 1)) * inverse_of_two_more[j];
+    // Past its stretch's start a lane's terms are zero, but p could be too.
+    const Lanes scale = factor / (p_ > least_p_ ? p_ : least_p_);
+    steps_.push_back({factor, scale, scale * b_, a_step_});
+    p_ += p_step_, p_step_ += bend;
+    a_step_ -= 2 * bend;
+    b_ += b_step_, b_step_ += bend;
+  }
+}
+
+/// Whether more are needed.
+[[gnu::always_inline]] inline bool Series::add_terms(std::size_t j) {
+  if (j == steps_.size()) add_steps();
+  Lanes term = term_, moment = moment_, terms = terms_, moments = moments_, a = a_;
+#pragma GCC unroll 4
+  for (const Step& step : std::span(steps_).subspan(j).first<terms_between_checks>()) {
+    const Lanes next = step.scale * a * term - step.scaled_b * moment;
+    moment = step.factor * term;
+    terms += term;
+    moments += moment;
+    term = next;
+    a += step.a_step;
+  }
+  term_ = term, moment_ = moment, terms_ = terms, moments_ = moments, a_ = a;
+  auto counts = term > negligible_term * terms;
+  counts |= __builtin_shufflevector(counts, counts, 2, 3, 0, 1);
+  return (counts[0] | counts[1]) != 0;
+}
+
+[[gnu::always_inline]] inline void Series::finish(const Rates& rates) {
+  const Lanes last = first + width - 1;
+  live = (first + 1) * terms_ + moments_;
+  dead = rates.death * terms_;
+  passed = (rates.base + rates.slope * last) * (last + 1);
+  const Lanes unit = 1 / (live + dead + passed);
+  live *= unit, dead *= unit, passed *= unit;
+}
+
+[[gnu::always_inline]] inline void Series::sum_by_turns(const Rates& rates, std::span<Series> all) {
+  for (Series& each : all) each.start(rates);
+  std::size_t open = all.size();
+  for (std::size_t j = 0; open > 0 && j < most_series_terms; j += terms_between_checks) {
+    for (Series& each : all) {
+      if (!each.open_ || each.add_terms(j)) continue;
+      each.open_ = false;
+      --open;
+    }
+  }
+  for (Series& each : all) each.finish(rates);
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx2")]] void Series::sum_by_avx2(const Rates& rates, std::span<Series> all) {
+  sum_by_turns(rates, all);
+}
+#endif
+
+void Series::sum(const Rates& rates, std::span<Series> all) {
+#ifdef __x86_64__
+  if (graph::vector_path().starts_with("AVX")) return sum_by_avx2(rates, all);
+#endif
+  sum_by_turns(rates, all);
+}
+
+}  // namespace netfit::models

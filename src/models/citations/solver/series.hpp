@@ -1,0 +1,56 @@
+// With gamma = 1, a stretch of any width is summed in a few dozen terms.
+//
+// Let p_k = citation (k + 1), q_k = p_k + k + 1 + b and u_k = R_k / q_k. Then L_k = (k + 1) u_k,
+// D_k = b u_k and q_k u_k = p_(k-1) u_(k-1). Newton's series gives u over a stretch of n terms from
+// its backward differences d_j at the last one, K, and sums it as C(n, j + 1) d_j. Since p and q
+// are quadratics, Leibniz's rule gives
+//   p_(K-j-1) d_(j+1) = A_j d_j - B_j d_(j-1),   where with k = K - j
+//   A_j = (j + 1) (a k0 + 2 a k) + k + 1 + b   and   B_j = j (1 + a (j + 1)).
+// Every d_j is positive, so the sums lose no digits, and their terms end up falling as (n / K)^j.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "models/citations/rates.hpp"
+
+namespace netfit::models {
+
+/// The series of four stretches, side by side on any processor, so the bits do not depend on the
+/// vector width.
+class alignas(32) Series {
+ public:
+  static constexpr std::size_t lanes = 4;
+  using Lanes [[gnu::vector_size(lanes * sizeof(double))]] = double;
+
+  /// Of each stretch. It is no wider than its first k.
+  Lanes first{}, width{};
+  /// What sum() finds: shares of the papers that reach the start of each stretch.
+  Lanes live{}, dead{}, passed{};
+
+  /// Several by turns, since each term waits for the last.
+  static void sum(const Rates& rates, std::span<Series> all);
+
+ private:
+  /// The part of a term that b does not change. In a grid, b varies fastest.
+  struct alignas(32) Step {
+    Lanes factor, scale, scaled_b, a_step;
+  };
+
+  static void sum_by_turns(const Rates& rates, std::span<Series> all);
+  static void sum_by_avx2(const Rates& rates, std::span<Series> all);
+  void start(const Rates& rates);
+  void add_steps();
+  bool add_terms(std::size_t j);
+  void finish(const Rates& rates);
+
+  // With u_K = 1, `term_` is C(n, j + 1) d_j and `moment_` is C(n, j + 2) d_j.
+  Lanes term_{}, moment_{}, terms_{}, moments_{}, a_{};
+  // What `steps_` are for, and quadratics in j that go on from them by their differences.
+  Lanes known_first_{}, known_width_{}, least_p_{}, p_{}, p_step_{}, a_step_{}, b_{}, b_step_{};
+  double base_ = 0, slope_ = 0;
+  std::vector<Step> steps_;
+  bool open_ = false;
+};
+
+}  // namespace netfit::models
