@@ -1,7 +1,5 @@
 #include "core/cores.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <thread>
 
@@ -19,6 +17,19 @@ int thread_count(const std::optional<std::string>& threads) {
   constexpr int most_threads = 4096;
   if (!threads) return allowed_cores();
   return static_cast<int>(require_count("--threads", *threads, 1, most_threads));
+}
+
+SharedCores::SharedCores(std::span<const pid_t> processes) {
+  if (processes.empty() || sched_getaffinity(0, sizeof own_, &own_) != 0) return;
+  cpu_set_t all = own_, other;
+  for (const pid_t process : processes) {
+    if (sched_getaffinity(process, sizeof other, &other) == 0) CPU_OR(&all, &all, &other);
+  }
+  sched_setaffinity(0, sizeof all, &all);
+}
+
+SharedCores::~SharedCores() {
+  if (CPU_COUNT(&own_) > 0) sched_setaffinity(0, sizeof own_, &own_);
 }
 
 }  // namespace netfit

@@ -13,8 +13,9 @@ namespace {
 std::optional<graph::Sampling> chosen_sampling(const SummaryOptions& given) {
   constexpr std::int64_t largest_seed = std::int64_t{1} << 53;
   if (!given.estimate) return {};
-  const auto sources = require_count("--sources", given.sources.value_or(std::to_string(graph::Sampling::usual_sources)),
-                                     graph::Sampling::fewest_sources, graph::Sampling::most_sources);
+  const auto sources = require_count(
+      "--sources", given.sources.value_or(std::to_string(graph::Sampling::usual_sources)),
+      graph::Sampling::fewest_sources, graph::Sampling::most_sources);
   const auto seed = require_count("--seed", given.seed.value_or("1"), 0, largest_seed);
   return graph::Sampling{static_cast<graph::Node>(sources), Random(seed)};
 }

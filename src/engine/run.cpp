@@ -7,6 +7,7 @@
 #include <mutex>
 #include <utility>
 
+#include "core/cores.hpp"
 #include "core/numbers.hpp"
 #include "engine/signals.hpp"
 #include "engine/worker_pool.hpp"
@@ -45,7 +46,8 @@ struct WakeList {
 class Run {
  public:
   Run(Ranks& ranks, const RunSetup& setup, std::shared_ptr<WakeList> woken)
-      : setup_(setup),
+      : ranks_(ranks),
+        setup_(setup),
         woken_(std::move(woken)),
         workers_(ranks, {setup.tuning.local_workers, setup.factory, setup.sources,
                          std::shared_ptr<Notifier>(woken_, &woken_->notifier), setup.hooks.note}),
@@ -91,6 +93,8 @@ class Run {
     final_progress_[index] = source.progress();
     workers_.forget(index);
     if (++completed_ == setup_.sources.size()) show_progress(true);
+    // The cores that the launcher gave to other ranks can help to write the results.
+    const SharedCores shared(ranks_.neighbours());
     if (setup_.hooks.completed) setup_.hooks.completed(source);
   }
 
@@ -144,6 +148,7 @@ class Run {
     return sum;
   }
 
+  const Ranks& ranks_;
   const RunSetup& setup_;
   std::shared_ptr<WakeList> woken_;
   WorkerPool workers_;

@@ -36,9 +36,9 @@ void Evaluator::add_orders(const Query& query, std::vector<Order>& orders) const
   const models::Model& model = *setup.model;
   Numbers costs = costs_of(model, query.values, *query.probe);
   std::partial_sum(costs.begin(), costs.end(), costs.begin());
-  Measurement part{query.values,  model.random ? query.stream : Stream{},
-                   query.first,   0,
-                   query.records, *query.probe, query.controls && model.controls > 0};
+  Measurement part{
+      query.values, model.random ? query.stream : Stream{}, query.first, 0, query.records,
+      *query.probe, query.controls && model.controls > 0};
   for (std::size_t places = costs.size(); places > 0; --places) {
     const double cost = costs[places - 1];
     const auto most =
@@ -95,7 +95,8 @@ std::vector<Ensemble> Evaluator::evaluate(const std::vector<Query>& queries) {
     if (problem && ensemble.problem.empty()) ensemble = {.problem = std::move(*problem)};
     if (!ensemble.problem.empty()) continue;
     const Row controls = Row(result).last(part.controls ? model.controls * part.probe.places() : 0);
-    std::transform(controls.begin(), controls.end(), ensemble.controls.begin(), ensemble.controls.begin(), std::plus{});
+    std::transform(controls.begin(), controls.end(), ensemble.controls.begin(),
+                   ensemble.controls.begin(), std::plus{});
     const std::size_t width = (result.size() - controls.size()) / part.count;
     for (std::int64_t r = 0; r < part.count; ++r)
       ensemble.replicates.push_back(Row(result).subspan(r * width, width));

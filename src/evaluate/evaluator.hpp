@@ -22,7 +22,7 @@ struct Query {
   Counts replicates;
   std::int64_t first = 0;  ///< replicates before this one are passed over
   bool records = false;    ///< as in a Measurement; each replicate is then a task
-  bool controls = false;  ///< as in a Measurement
+  bool controls = false;   ///< as in a Measurement
 };
 
 /// The replicates of one point, in their own order.
@@ -30,7 +30,7 @@ struct Ensemble {
   /// The cells of each, at the places that it reaches.
   Rows replicates;
   std::string problem;  ///< why there are none
-  Numbers controls;  ///< for each place in turn, summed over its replicates
+  Numbers controls;     ///< for each place in turn, summed over its replicates
 
   std::vector<Tally> tallies() const;
 };

@@ -20,7 +20,8 @@ Random Stream::random(std::uint64_t seed, Row values, std::uint64_t replicate) c
 void Measurement::encode(const models::Model& model, std::size_t places, Numbers& task) const {
   task = values;
   const auto put = [&](auto... numbers) { (task.push_back(static_cast<double>(numbers)), ...); };
-  put(stream.number(), first, count, controls ? -1 : int{records}, probe.outputs.size(), probe.bounds.size());
+  put(stream.number(), first, count, controls ? -1 : int{records}, probe.outputs.size(),
+      probe.bounds.size());
   put(probe.measuring.sources, probe.measuring.pieces, probe.measuring.words);
   for (const models::Output* output : probe.outputs) put(output - model.outputs.data());
   task.insert(task.end(), probe.bounds.begin(), probe.bounds.end());

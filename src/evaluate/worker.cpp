@@ -13,7 +13,8 @@ void Worker::run_model(Row values, const models::Probe& probe, const Random& ran
   if (!evaluate_) evaluate_ = model_->evaluator();
   mask_ = records_of(probe.outputs);
   records_.clear();
-  evaluate_(values, random, {probe.at, mask_, probe.bounds, probe.measuring, threads_, controls_}, records_);
+  evaluate_(values, random, {probe.at, mask_, probe.bounds, probe.measuring, threads_, controls_},
+            records_);
 }
 
 void Worker::append_cells(Row values, const models::Probe& probe, Numbers& cells,

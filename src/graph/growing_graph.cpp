@@ -40,7 +40,8 @@ void GrowingGraph::index_pairs() {
 
 /// An accepted try changes the range of the next draw. So a batch of tries is drawn from the widest
 /// range that it can reach; an end that does not exist yet when its turn comes is refused, which
-/// leaves the others exactly uniform. Whether a try succeeds is a toss-up, so nothing branches on it.
+/// leaves the others exactly uniform. Whether a try succeeds is a toss-up, so nothing branches on
+/// it.
 [[gnu::flatten]] void GrowingGraph::link_by_degree(std::uint64_t edges, std::uint64_t most_before,
                                                    Random& random) {
   constexpr std::uint64_t edges_for_each_try = 1024, fewest_fetched = 4;
@@ -67,8 +68,9 @@ void GrowingGraph::index_pairs() {
 }
 
 /// Each try waits for memory twice, so those of a batch are fetched together.
-[[gnu::noinline]] std::uint64_t GrowingGraph::try_fetched(std::uint64_t old_edges, std::uint64_t tries,
-                                        std::uint64_t range, Random& shared_random) {
+[[gnu::noinline]] std::uint64_t GrowingGraph::try_fetched(std::uint64_t old_edges,
+                                                          std::uint64_t tries, std::uint64_t range,
+                                                          Random& shared_random) {
   Edge* const edges = edges_.data();
   Random random = shared_random;  // a copy stays in registers
   std::array<std::uint64_t, 2 * longest_batch> drawn;

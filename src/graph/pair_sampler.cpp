@@ -27,7 +27,8 @@ void PairSampler::add_edges(GrowingGraph& graph, std::uint64_t count, Random& ra
     complete(graph);
     return;
   }
-  if (const std::uint64_t most = edges_at(graph, density_to_list); listed_nodes_ == 0 && edges <= most) {
+  if (const std::uint64_t most = edges_at(graph, density_to_list);
+      listed_nodes_ == 0 && edges <= most) {
     graph.link_by_degree(edges + count, most, random);
     count -= graph.edges().size() - edges;
   }

@@ -19,7 +19,8 @@ Prediction::Prediction(const Target& target, const models::Probe& probe, std::si
       places_[i] = found - probe.at.begin();
     }
     const bool counted = datum.terms.front().output->is_histogram() && !probe.at.empty();
-    sums_.push_back({i, cell_of(places_[i], datum.terms.front()), cells_.size(), cells_.size() + datum.terms.size(), datum.scale,
+    sums_.push_back({i, cell_of(places_[i], datum.terms.front()), cells_.size(),
+                     cells_.size() + datum.terms.size(), datum.scale,
                      counted ? datum.scale / probe.at[places_[i]] : 0});
     for (const Term& term : datum.terms) cells_.push_back(cell_of(places_[i], term));
   }
@@ -54,8 +55,7 @@ void Prediction::predict(std::span<const Tally> cells, Numbers& predicted, Numbe
       variance += std::pow(cells[cells_[i]].sem(), 2);
     errors[sum.datum] = sum.scale * std::sqrt(variance);
     // A bin that no replicate reached is rare, not impossible: it counts half a member.
-    if (predicted[sum.datum] == 0)
-      predicted[sum.datum] = 0.5 * sum.quantum / cells[sum.cell].count;
+    if (predicted[sum.datum] == 0) predicted[sum.datum] = 0.5 * sum.quantum / cells[sum.cell].count;
   }
 }
 

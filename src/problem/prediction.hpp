@@ -25,7 +25,7 @@ class Prediction {
  private:
   struct Sum {
     std::size_t datum, cell;  ///< that of its first term
-    std::size_t first, end;  ///< into cells_
+    std::size_t first, end;   ///< into cells_
     double scale;
     /// What one node or paper adds to a bin of a replicate; zero for other data.
     double quantum;

@@ -1,5 +1,7 @@
 #include "engine/mpi/messages.hpp"
 
+#include <sys/utsname.h>
+
 #include <cstring>
 #include <stdexcept>
 #include <string_view>
@@ -93,6 +95,12 @@ Message empty_message(std::size_t kind) {
 }
 
 }  // namespace
+
+std::string host_name() {
+  utsname system{};
+  uname(&system);
+  return system.nodename;
+}
 
 std::string encode(const Message& message) {
   std::string bytes;

@@ -52,6 +52,9 @@ using Message = std::variant<message::Begin, message::Introduce, message::Assign
 /// The bytes are those of memory, since all ranks are of one build. Two packets are no messages,
 /// so that any two builds understand them: a rank's first names its build, and an empty one from
 /// the master dismisses it.
+/// As a Hello gives it.
+std::string host_name();
+
 std::string encode(const Message& message);
 Message decode(const std::string& bytes);
 

@@ -27,7 +27,8 @@ class MpiTransport final : public Transport {
   /// MPI does not say which socket that is, and the call does nothing to other files.
   MpiTransport() {
     constexpr int early_files = 64, yes = 1;
-    for (int file = 3; file < early_files; ++file) setsockopt(file, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
+    for (int file = 3; file < early_files; ++file)
+      setsockopt(file, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
   }
 
   std::size_t rank() const override { return static_cast<std::size_t>(world_.rank()); }

@@ -48,6 +48,7 @@ std::optional<Ranks::Arrival> Ranks::receive() {
     if (peer.halts_due == (running_ ? 0 : 1)) arrival.report = std::move(*report);
   } else if (const auto* hello = std::get_if<message::Hello>(&message)) {
     peer.process = fmt::format("process {} on {}", hello->process, hello->host);
+    if (hello->host == host_name()) neighbours_.push_back(static_cast<pid_t>(hello->process));
   } else if (const auto* signalled = std::get_if<message::Signalled>(&message)) {
     note_stop_signal(signalled->signal);
   } else if (std::holds_alternative<message::Halted>(message)) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +22,9 @@ class Ranks {
   bool busy() const { return transport_.busy(); }
   /// Such as "rank 2 (process 4711 on node7)".
   std::string name(std::size_t rank) const;
+
+  /// The processes of those on the master's host that have been heard from.
+  const std::vector<pid_t>& neighbours() const { return neighbours_; }
 
   /// Waits for the ranks to name their builds. Throws InputError if one differs, as does receive()
   /// for a rank that names it later. Returns whether all have named it.
@@ -55,6 +60,7 @@ class Ranks {
   Transport& transport_;
   std::string build_;
   std::vector<Peer> peers_;
+  std::vector<pid_t> neighbours_;
   std::size_t builds_named_ = 0;
   std::size_t halts_due_ = 0;
   bool running_ = false;

@@ -1,6 +1,5 @@
 #include "engine/mpi/worker_rank.hpp"
 
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -107,9 +106,7 @@ class WorkerRank {
 
 void serve(Transport& transport, const std::string& build, const EvaluatorFactory& factory) {
   transport.send(0, build);
-  utsname system{};
-  uname(&system);
-  transport.send(0, encode(message::Hello{system.nodename, getpid()}));
+  transport.send(0, encode(message::Hello{host_name(), getpid()}));
   WorkerRank(transport, factory).run();
   poll_until([&] { return !transport.receive() && !transport.busy(); });
 }

@@ -1,6 +1,7 @@
 #include "engine/threads/thread_pool.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <system_error>
 #include <utility>
@@ -43,7 +44,14 @@ ThreadPool::ThreadPool(std::size_t threads, const EvaluatorFactory& factory,
   }
   threads_.reserve(threads);
   try {
-    for (const auto& queue : queues_) threads_.emplace_back([queue] { queue->work(); });
+    for (const auto& queue : queues_) {
+      threads_.emplace_back([queue] {
+        // The thread that hands out work may share this core, and all workers wait for it.
+        constexpr int step_back = 3;
+        std::ignore = nice(step_back);
+        queue->work();
+      });
+    }
   } catch (const std::system_error& error) {
     halt();
     throw Failure(fmt::format("cannot start {} threads ({}); ask for fewer with --threads", threads,

@@ -130,7 +130,8 @@ class Batch {
         words_[own_ * block_size + bit] |= mark;
         for (const Node offset : lists[own_ * block_size + bit]) words_[offset / row_words] |= mark;
       }
-      for (Node node = 0; node < lists.nodes(); ++node) level_.before[node].words[word] = words_[node];
+      for (Node node = 0; node < lists.nodes(); ++node)
+        level_.before[node].words[word] = words_[node];
     }
   }
 

@@ -43,7 +43,8 @@ HWY_INLINE Vector count_bits(Vector bits) {
 constexpr const char* name = HWY_TARGET == HWY_AVX3   ? "AVX-512"
                              : HWY_TARGET == HWY_AVX2 ? "AVX2"
                                                       : "portable";
-constexpr Kernels compiled{name, pull, relay, push, count_common, transpose, search_small, search_few};
+constexpr Kernels compiled{name,         pull,      relay,        push,
+                           count_common, transpose, search_small, search_few};
 
 }  // namespace netfit::graph::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

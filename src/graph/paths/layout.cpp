@@ -85,8 +85,8 @@ void Layout::find_pieces(const Adjacency& network) {
 }
 
 /// Large pieces go first, to be dropped soonest. The rest follow by their reach, so that a batch's
-/// sources are alike and its rows fill within few levels. Within a piece the deepest nodes go first,
-/// since paths between shallower ones seldom lead through them.
+/// sources are alike and its rows fill within few levels. Within a piece the deepest nodes go
+/// first, since paths between shallower ones seldom lead through them.
 void Layout::place_pieces() {
   Node placed = hubs_;
   for (const bool large : {true, false}) {

@@ -18,8 +18,10 @@ double mean_density(double from, double to) {
 double area_beyond(const Vector& roots, double place) {
   const Index last = roots.size() - 1;
   const Index middle = last / 2;
-  const double slope = std::max((roots[last] - roots[middle]) / static_cast<double>(last - middle), 1e-6);
-  double area = normal_tail(roots[last] + slope * std::fdim(place, static_cast<double>(last))) / slope;
+  const double slope =
+      std::max((roots[last] - roots[middle]) / static_cast<double>(last - middle), 1e-6);
+  double area =
+      normal_tail(roots[last] + slope * std::fdim(place, static_cast<double>(last))) / slope;
   for (Index i = static_cast<Index>(std::min(place, static_cast<double>(last))); i < last; ++i) {
     const double passed = std::fdim(place, static_cast<double>(i));
     area += (1 - passed) * mean_density(std::lerp(roots[i], roots[i + 1], passed), roots[i + 1]);
@@ -53,7 +55,8 @@ double end_by_area(const Vector& rises) {
     const double middle = (low + high) / 2;
     (area_beyond(roots, middle * static_cast<double>(rises.size())) > wanted ? low : high) = middle;
   }
-  const Index outside = std::ranges::find_if(roots, [](double root) { return root > quantile; }) - roots.begin();
+  const Index outside =
+      std::ranges::find_if(roots, [](double root) { return root > quantile; }) - roots.begin();
   if (outside == roots.size()) return furthest;
   const double crossing = static_cast<double>(outside) -
                           (roots[outside] - quantile) / (roots[outside] - roots[outside - 1]);

@@ -211,8 +211,10 @@ class NoiseBuilder {
   void simulate_networks() {
     models::Probe probe = objective_.probe;
     // The errors of rough estimates would add to the scatter, unless many pieces average them.
-    probe.measuring = in_pieces() ? models::Measuring{probe.measuring.sources, target_.measured.pieces, target_.measured.words}
-                                  : models::Measuring{graph::Sampling{}.sources};
+    probe.measuring = in_pieces()
+                          ? models::Measuring{probe.measuring.sources, target_.measured.pieces,
+                                              target_.measured.words}
+                          : models::Measuring{graph::Sampling{}.sources};
     // One point gets all the measurements. Many get two each, of which the difference counts.
     const bool paired = !points_.empty();
     const std::int64_t each = paired ? 2 : measurements_;

@@ -25,10 +25,14 @@ Focus focus_at(const Part& part, const Vector& centre, double radius) {
 std::size_t serve(const Part& part, const Vector& position, std::vector<Focus>& foci) {
   const Vector centre = part.local(position);
   const std::size_t index =
-      std::ranges::find_if(foci, [&](const Focus& focus) {
-        return focus.radius < 1 &&
-               (part.region.local(focus.centre) - part.region.local(centre)).norm() < shared_within;
-      }) - foci.begin();
+      std::ranges::find_if(
+          foci,
+          [&](const Focus& focus) {
+            return focus.radius < 1 &&
+                   (part.region.local(focus.centre) - part.region.local(centre)).norm() <
+                       shared_within;
+          }) -
+      foci.begin();
   if (index == foci.size()) foci.push_back(focus_at(part, centre, focus_radius));
   return index;
 }

@@ -43,7 +43,8 @@ bool holds_intervals(const Solution& solution) {
   for (Index i = 0; i < solution.best().start.position.size(); ++i) {
     for (const int side : {0, 1}) {
       const std::size_t index = solution.outermost(i, side);
-      if (!holds(solution.candidates[index], solution.spreads[index]->sides[i][side].back(), i, side))
+      if (!holds(solution.candidates[index], solution.spreads[index]->sides[i][side].back(), i,
+                 side))
         return false;
     }
   }

@@ -14,17 +14,20 @@ Vector Refitting::leave(const ResidualNoise& noise, const Vector& change) const 
   return jacobian_.size() == 0 ? rows : Vector(rows - jacobian_ * (influence_ * rows));
 }
 
-double variance_along(const ResidualNoise& noise, const Vector& change, const Refitting& refitting) {
+double variance_along(const ResidualNoise& noise, const Vector& change,
+                      const Refitting& refitting) {
   const Vector rows = refitting.leave(noise, change);
   return noise.covariance(rows).value() / rows.squaredNorm();
 }
 
-Vector variance_gradient(const ResidualNoise& noise, const Vector& change, const Refitting& refitting) {
+Vector variance_gradient(const ResidualNoise& noise, const Vector& change,
+                         const Refitting& refitting) {
   const Vector rows = refitting.leave(noise, change);
   const Vector spread =
       noise.own.cwiseAbs2().cwiseProduct(rows) + noise.common * (noise.common.transpose() * rows);
   Vector gradient = Vector::Zero(change.size());
-  gradient.head(rows.size()) = 2 * refitting.leave(noise, spread / spread.dot(rows) - rows / rows.squaredNorm());
+  gradient.head(rows.size()) =
+      2 * refitting.leave(noise, spread / spread.dot(rows) - rows / rows.squaredNorm());
   return gradient;
 }
 

@@ -30,8 +30,9 @@ struct ProfilePoint {
 
 /// An interval is the values that a test would not reject. Were a value the truth, only the noise
 /// along the way from its residuals to the best ones could have made the loss rise, so that noise
-/// sets the scale, less what refitting the others would have absorbed. Along a curved valley it changes severalfold, and a standard error taken at the
-/// best point would trust an estimate most when it has strayed to where that is small.
+/// sets the scale, less what refitting the others would have absorbed. Along a curved valley it
+/// changes severalfold, and a standard error taken at the best point would trust an estimate most
+/// when it has strayed to where that is small.
 struct Profile {
   LeastSquares problem;
   const ResidualNoise& noise;
@@ -50,8 +51,10 @@ struct Profile {
 };
 
 /// The variance of the noise along a change of the residuals; NaN if there is no change.
-double variance_along(const ResidualNoise& noise, const Vector& change, const Refitting& refitting = {});
+double variance_along(const ResidualNoise& noise, const Vector& change,
+                      const Refitting& refitting = {});
 /// Of its logarithm, by the change.
-Vector variance_gradient(const ResidualNoise& noise, const Vector& change, const Refitting& refitting);
+Vector variance_gradient(const ResidualNoise& noise, const Vector& change,
+                         const Refitting& refitting);
 
 }  // namespace netfit::methods

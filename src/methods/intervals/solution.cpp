@@ -81,8 +81,8 @@ double sure_excess(evaluate::Evaluator& evaluator, const Solution& solution, std
       const Candidate& candidate = solution.candidates[index];
       return candidate.perturbed(which).residuals_at(evaluator, candidate.start.position);
     };
-    variance +=
-        std::pow(excess_over(solution.noise, refitting, residuals(own), residuals(better)) - excess, 2);
+    variance += std::pow(
+        excess_over(solution.noise, refitting, residuals(own), residuals(better)) - excess, 2);
   }
   return std::max(excess - standard_errors * std::sqrt(variance),
                   std::min(excess, doubtful_excess));
@@ -115,7 +115,8 @@ void set_ends(evaluate::Evaluator& evaluator, Solution& solution, std::size_t in
 
 }  // namespace
 
-double excess_over(const ResidualNoise& noise, const Refitting& refitting, const Vector& own, const Vector& other) {
+double excess_over(const ResidualNoise& noise, const Refitting& refitting, const Vector& own,
+                   const Vector& other) {
   const double rise = own.squaredNorm() - other.squaredNorm();
   if (!(rise > 0)) return 0;
   const Vector gap = refitting.leave(noise, own - other);

@@ -57,7 +57,8 @@ struct Solution {
 
 /// How far one candidate's loss lies above another's, over what the data would allow.
 /// `refitting` is its own.
-double excess_over(const ResidualNoise& noise, const Refitting& refitting, const Vector& own, const Vector& other);
+double excess_over(const ResidualNoise& noise, const Refitting& refitting, const Vector& own,
+                   const Vector& other);
 
 /// The candidates come best first, and have converged.
 Solution solve(evaluate::Evaluator& evaluator, std::vector<Candidate> candidates,

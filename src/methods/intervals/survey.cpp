@@ -115,7 +115,8 @@ class Survey {
     });
     // A refinement that met much noise ends in a region too small to show any slope.
     each_part([&](std::size_t index, std::size_t i, Part& part) {
-      if (round_ == 0 && index > 0) part.region = part.region.widened(solution_.best().parts[i].region, 0.5);
+      if (round_ == 0 && index > 0)
+        part.region = part.region.widened(solution_.best().parts[i].region, 0.5);
     });
     budgets_.clear();
     for (const Part& part : solution_.best().parts)
@@ -123,8 +124,8 @@ class Survey {
   }
 
   void spend(double groups) {
-    spent_ += groups * std::max(std::ranges::max(budgets_) / precision::survey.microseconds,
-                                least_price);
+    spent_ +=
+        groups * std::max(std::ranges::max(budgets_) / precision::survey.microseconds, least_price);
   }
 
   /// The refinement's emulators know little of where the ends lie, so the first round is even.
@@ -143,8 +144,8 @@ class Survey {
       // Twice the groups, at half the price, for the control variates to be learnt.
       const Vector optimum = part.local(solution_.candidates[index].start.position);
       const Allocation even = std::exchange(*part.allocation, allocation_for_loss(part, optimum));
-      part.sample(evaluator_, Purpose::profile,
-                  {0, part.allocation->budget(precision::survey) / 2}, 2 * counts[index], log);
+      part.sample(evaluator_, Purpose::profile, {0, part.allocation->budget(precision::survey) / 2},
+                  2 * counts[index], log);
       part.allocation = even;
     });
   }
@@ -156,7 +157,8 @@ class Survey {
     Foci foci = steadying_foci(solution_, errors_, groups * group_size * budget);
     for (std::size_t index = 0; index < foci.size(); ++index) {
       const Candidate& candidate = solution_.candidates[index];
-      for (std::size_t i = 0; i < foci[index].size() && contends(index) && is_in_doubt(index); ++i) {
+      for (std::size_t i = 0; i < foci[index].size() && contends(index) && is_in_doubt(index);
+           ++i) {
         add_checks(candidate.parts[i], candidate.start.position, outlines_[index],
                    checking_share * budgets_[i], foci[index][i]);
       }
@@ -189,7 +191,8 @@ class Survey {
   const double first_;  ///< the groups of a candidate's first round
   std::size_t round_ = 0;
   double spent_ = 0, limit_ = 0;  ///< in groups of full price
-  Numbers budgets_;  ///< of a sample of each part; the best one's, since a rival's ends may be noisier
+  Numbers
+      budgets_;  ///< of a sample of each part; the best one's, since a rival's ends may be noisier
   std::vector<Outline> outlines_;
   WidthErrors errors_;
 };

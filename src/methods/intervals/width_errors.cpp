@@ -146,9 +146,11 @@ WidthErrors width_errors(evaluate::Evaluator& evaluator, const Solution& solutio
         const Vector shifts = end.shifts(perturbed);
         if (index == solution.outermost(i, side)) outermost[side] = shifts;
         // An inner end counts as far as two standard errors would take it beyond the outermost.
-        const double within = std::abs((*spread->ends[i])[side].position[i] - solution.end(i, side));
+        const double within =
+            std::abs((*spread->ends[i])[side].position[i] - solution.end(i, side));
         const double weight = std::max(scaled[side], plain[side]);
-        EndError& found = errors.ends.emplace_back(EndError{weight * std::fdim(shifts.norm(), within / 2)});
+        EndError& found =
+            errors.ends.emplace_back(EndError{weight * std::fdim(shifts.norm(), within / 2)});
         if (found.error > 0) found.dependences = end.dependences();
         for (Dependence& each : found.dependences) each.gradient *= weight;
         errors.largest = std::max(errors.largest, errors.ends.back().error);

@@ -25,7 +25,8 @@ Vector polynomial_terms(const Vector& z) {
   terms[0] = 1;
   // Of the last degree: where it begins, and where its terms in each first so many coordinates end.
   Index first = 0, next = 1;
-  Eigen::Matrix<Index, Eigen::Dynamic, 1> ends = Eigen::Matrix<Index, Eigen::Dynamic, 1>::Ones(z.size());
+  Eigen::Matrix<Index, Eigen::Dynamic, 1> ends =
+      Eigen::Matrix<Index, Eigen::Dynamic, 1>::Ones(z.size());
   for (Index degree = 1; degree <= degree_in(z.size()); ++degree) {
     const Index begun = next;
     for (Index i = 0; i < z.size(); ++i) {

@@ -31,9 +31,10 @@ struct ResidualScatter {
   std::map<Index, Index> previous;
 };
 
-/// A polynomial in each residual, of degree 4 in up to three dimensions, 3 in four and 2 in more, regressed on noisy samples. It averages the noise of all of
-/// them, which no comparison of single points can. Its curved terms are shrunk as far as the
-/// evidence of each residual says, so a noisy one is nearly a plane and a sharp one is not.
+/// A polynomial in each residual, of degree 4 in up to three dimensions, 3 in four and 2 in more,
+/// regressed on noisy samples. It averages the noise of all of them, which no comparison of single
+/// points can. Its curved terms are shrunk as far as the evidence of each residual says, so a noisy
+/// one is nearly a plane and a sharp one is not.
 ///
 /// Control variates take out the noise that they explain: the model's own, whose means are 0, and
 /// the residual at the size before, which is known from many more networks.

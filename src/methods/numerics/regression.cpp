@@ -70,7 +70,8 @@ Vector Regression::subtract(const Matrix& controls) {
   const Vector multiples = scales.cwiseProduct(scaled);
   response_ -= controls * multiples;
   used_by_controls_ += squares.dot(factors);
-  share_left_ *= (own - others * scaled).squaredNorm() / own.squaredNorm() * spare / spare_freedom();
+  share_left_ *=
+      (own - others * scaled).squaredNorm() / own.squaredNorm() * spare / spare_freedom();
   adapt();
   return multiples;
 }
@@ -95,7 +96,8 @@ Vector Regression::noise() const {
 }
 
 double Regression::spare_freedom() const {
-  return std::max(1.0, freedom() - used_by_controls_ - svd_.singular_values.cwiseAbs2().dot(factors_));
+  return std::max(1.0,
+                  freedom() - used_by_controls_ - svd_.singular_values.cwiseAbs2().dot(factors_));
 }
 
 }  // namespace netfit::methods

@@ -46,7 +46,9 @@ void never_rise(Counts& replicates) {
 }  // namespace
 
 Allocation::Allocation(const Objective& objective, const Numbers& values)
-    : objective_(&objective), costs_(evaluate::costs_of(objective.model, values, objective.probe)), values_(values) {
+    : objective_(&objective),
+      costs_(evaluate::costs_of(objective.model, values, objective.probe)),
+      values_(values) {
   for (std::size_t i = 0; i < costs_.size(); ++i) {
     scatter_.push_back(usual_scatter(objective, objective.probe.at_place(i)));
   }
@@ -95,8 +97,8 @@ void Allocation::learn(const std::vector<Sample>& samples, double known_freedom)
       const auto before = previous.find(row);
       const bool follows = before != previous.end() && known[before->second] > 0;
       double freedom = known_freedom;
-      double sum = freedom * known[row] *
-                   (follows ? variances[before->second] / known[before->second] : 1);
+      double sum =
+          freedom * known[row] * (follows ? variances[before->second] / known[before->second] : 1);
       for (const Sample& sample : samples) {
         const double own = std::fdim(static_cast<double>(sample.replicates[place]), 1);
         freedom += own;

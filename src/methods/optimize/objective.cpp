@@ -21,7 +21,8 @@ Numbers places_of(const study::Study& study, const problem::Target& target) {
 
 models::Probe detailed_probe_of(const study::Study& study, const problem::Target& target,
                                 const Numbers& at) {
-  models::Probe probe{at, numbers_among(study.model->shown(study.observe)), target.bounds, {study.estimate}};
+  models::Probe probe{
+      at, numbers_among(study.model->shown(study.observe)), target.bounds, {study.estimate}};
   for (const models::Output* output : target.probe(at, false).outputs) {
     if (!probe.has(output)) probe.outputs.push_back(output);
   }

@@ -29,7 +29,7 @@ struct Evaluation {
   std::string problem;  ///< why it failed
   Vector residuals;     ///< of the fitted data
   Vector onward;        ///< as in a Sample, if the sampling is `controlled`
-  Matrix controls;  ///< the same
+  Matrix controls;      ///< the same
   Vector variances;     ///< as in a Sample
   /// The expected sum of squares that simulation noise adds to the residuals.
   double noise = 0;

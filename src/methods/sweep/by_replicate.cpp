@@ -32,7 +32,8 @@ class SweepByReplicate : public Sweep {
     if (lacking_.empty()) find_lacking();
     if (lacking_.empty()) return {};
     auto group = lacking_.extract(lacking_.begin());
-    part_.probe = {study_.at.empty() ? Numbers{} : std::move(group.mapped()), outputs_, {}, probe_.measuring};
+    part_.probe = {
+        study_.at.empty() ? Numbers{} : std::move(group.mapped()), outputs_, {}, probe_.measuring};
     std::erase_if(part_.probe.outputs, [&](const models::Output* output) {
       return (group.key() & models::mask_of(output->record)) == 0;
     });

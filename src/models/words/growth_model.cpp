@@ -17,8 +17,10 @@ Evaluate GrowthModel::evaluator() const {
     kept.sizes.assign(request.at.begin(), request.at.end());
     std::exception_ptr undefined;
     try {
-      measure(values, stream, {kept.sizes, kept.wanted, request.threads, request.measuring.sources, request.controls},
-              kept.curve);
+      measure(
+          values, stream,
+          {kept.sizes, kept.wanted, request.threads, request.measuring.sources, request.controls},
+          kept.curve);
     } catch (const Undefined&) {
       undefined = std::current_exception();
     }

@@ -62,7 +62,8 @@ Cost with_time(Cost cost, double nodes, double edges, RecordMask records, double
   const auto has = [&](Observable observable) {
     return (records & mask_of(record_of(observable))) != 0;
   };
-  const double paths = has(Observable::aspl) || has(Observable::diameter) ? 6e-6 * nodes * edges : 0;
+  const double paths =
+      has(Observable::aspl) || has(Observable::diameter) ? 6e-6 * nodes * edges : 0;
   cost.microseconds = besides + (0.2 + 0.01 * nodes + 0.05 * edges + paths);
   cost.saved_by_estimate = has(Observable::diameter) ? 0 : paths;
   return cost;

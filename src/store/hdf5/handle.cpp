@@ -7,7 +7,7 @@ namespace netfit::store::h5 {
 Handle file_access() {
   // The library's own clean-up crashes after a file has failed to close.
   H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  silence_errors();
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // No file is changed once it has its name, and cluster file systems often cannot lock.
   checked(H5Pset_file_locking(access, false, true));

@@ -17,6 +17,9 @@ namespace netfit::store::h5 {
 inline constexpr hsize_t piece_rows = 1 << 15;
 inline constexpr const char* checksum_attribute = "checksum";
 
+/// Each thread must ask for this.
+inline void silence_errors() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+
 /// A call of the library failed.
 struct Error {
   int cause = 0;  ///< errno just afterwards

@@ -1,6 +1,7 @@
 #include "store/hdf5/results_writer.hpp"
 
 #include <algorithm>
+#include <future>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -48,50 +49,28 @@ Handle create_dataset(hid_t group, const Column& first_piece) {
 
 class ColumnWriter {
  public:
-  ColumnWriter(hid_t group, const Column& like) : group_(group), piece_{like.name} {
-    std::visit([&]<class Cells>(const Cells&) { piece_.cells = Cells{}; }, like.cells);
-  }
+  explicit ColumnWriter(hid_t group) : group_(group) {}
 
-  void append(const Column& column) {
-    if (column.name != piece_.name || column.cells.index() != piece_.cells.index()) {
-      throw std::logic_error("the chunks of a table differ in column " + column.name);
+  void write(const Column& piece) {
+    if (dataset_ && piece.size() == 0) return;
+    const hsize_t end = written_ + piece.size();
+    if (dataset_) {
+      checked(H5Dset_extent(*dataset_, &end));
+    } else {
+      dataset_.emplace(create_dataset(group_, piece));
+      type_.emplace(type_of(piece));
     }
-    std::visit([&](const auto& cells) { append_cells(cells); }, column.cells);
+    std::visit([&](const auto& cells) { write_cells(cells); }, piece.cells);
+    checksum_ = with_piece(checksum_, piece);
+    written_ = end;
   }
 
   void finish() {
-    if (!dataset_ || piece_.size() > 0) write_piece();
     write_attribute(*dataset_, checksum_attribute, H5T_NATIVE_UINT64, &checksum_);
     dataset_->close();
   }
 
  private:
-  template <class Cells>
-  void append_cells(const Cells& cells) {
-    Cells& piece = std::get<Cells>(piece_.cells);
-    for (auto next = cells.begin(); next != cells.end();) {
-      const auto room = static_cast<std::ptrdiff_t>(piece_rows - piece.size());
-      const auto last = next + std::min(room, cells.end() - next);
-      piece.insert(piece.end(), next, last);
-      next = last;
-      if (piece.size() < piece_rows) continue;
-      write_piece();
-      piece.clear();
-    }
-  }
-
-  void write_piece() {
-    const hsize_t end = written_ + piece_.size();
-    if (dataset_) {
-      checked(H5Dset_extent(*dataset_, &end));
-    } else {
-      dataset_.emplace(create_dataset(group_, piece_));
-    }
-    std::visit([&](const auto& cells) { write_cells(cells); }, piece_.cells);
-    checksum_ = with_piece(checksum_, piece_);
-    written_ = end;
-  }
-
   template <class Cells>
   void write_cells(const Cells& cells) {
     if (!cells.empty()) write_rows(written_, cells.size(), cells.data());
@@ -111,36 +90,99 @@ class ColumnWriter {
   }
 
   void write_rows(hsize_t first, hsize_t count, const void* cells) {
-    checked(H5Dwrite(*dataset_, type_of(piece_), space_of(count), rows_of(*dataset_, first, count),
+    checked(H5Dwrite(*dataset_, *type_, space_of(count), rows_of(*dataset_, first, count),
                      H5P_DEFAULT, cells));
   }
 
   hid_t group_;
-  Column piece_;
-  std::optional<Handle> dataset_;
+  std::optional<Handle> dataset_, type_;
   hsize_t written_ = 0;
   std::uint64_t checksum_ = 0;
+};
+
+/// Gathers one piece of every column while another thread writes the last.
+class TableWriter {
+ public:
+  TableWriter(hid_t group, File& file) : group_(group), file_(file) {}
+
+  void append(const Table& chunk) {
+    if (columns_.empty()) begin(chunk);
+    const auto fits = [&](const Column& given, const Column& own) {
+      return given.size() == chunk.rows() && given.name == own.name &&
+             given.cells.index() == own.cells.index();
+    };
+    if (!std::ranges::equal(chunk.columns, gathered_.columns, fits))
+      throw std::logic_error("the chunks of a table differ in their columns");
+    for (std::size_t first = 0, count = 0; first < chunk.rows(); first += count) {
+      count = std::min<std::size_t>(piece_rows - gathered_.rows(), chunk.rows() - first);
+      for (std::size_t i = 0; i < columns_.size(); ++i)
+        gather(chunk.columns[i], first, count, gathered_.columns[i]);
+      if (gathered_.rows() == piece_rows) hand_over();
+    }
+  }
+
+  void finish() {
+    if (writing_.valid()) writing_.get();
+    write(gathered_);
+    for (ColumnWriter& column : columns_) column.finish();
+  }
+
+ private:
+  static void clear(Table& table) {
+    for (Column& column : table.columns)
+      std::visit([](auto& cells) { cells.clear(); }, column.cells);
+  }
+
+  static void gather(const Column& from, std::size_t first, std::size_t count, Column& to) {
+    std::visit(
+        [&]<class Cells>(Cells& cells) {
+          const auto some = std::span(std::get<Cells>(from.cells)).subspan(first, count);
+          cells.insert(cells.end(), some.begin(), some.end());
+        },
+        to.cells);
+  }
+
+  void begin(const Table& chunk) {
+    for (const Column& like : chunk.columns) {
+      columns_.emplace_back(group_);
+      std::visit(
+          [&]<class Cells>(const Cells&) {
+            gathered_.columns.push_back({like.name, Cells{}});
+          },
+          like.cells);
+    }
+    handed_ = gathered_;
+  }
+
+  void hand_over() {
+    if (writing_.valid()) writing_.get();
+    file_.start_sync();
+    std::swap(gathered_, handed_);
+    writing_ = std::async([this] {
+      silence_errors();
+      write(handed_);
+      clear(handed_);
+    });
+  }
+
+  void write(const Table& pieces) {
+    errno = 0;
+    for (std::size_t i = 0; i < columns_.size(); ++i) columns_[i].write(pieces.columns[i]);
+  }
+
+  hid_t group_;
+  File& file_;
+  std::vector<ColumnWriter> columns_;
+  Table gathered_, handed_;
+  std::future<void> writing_;  ///< last, so that it ends before what it uses
 };
 
 void write_table(hid_t root, const Outputs::NamedTable& table, File& file) {
   Handle group(H5Gcreate2(root, table.name.c_str(), H5P_DEFAULT, creation_list(H5P_GROUP_CREATE),
                           H5P_DEFAULT));
-  std::vector<ColumnWriter> writers;
-  hsize_t rows = 0;
-  table.write([&](const Table& chunk) {
-    if (writers.empty()) {
-      for (const Column& column : chunk.columns) writers.emplace_back(group, column);
-    }
-    const auto uneven = [&](const Column& column) { return column.size() != chunk.rows(); };
-    if (chunk.columns.size() != writers.size() ||
-        std::any_of(chunk.columns.begin(), chunk.columns.end(), uneven)) {
-      throw std::logic_error("the columns of table " + table.name + " are uneven");
-    }
-    for (std::size_t i = 0; i < writers.size(); ++i) writers[i].append(chunk.columns[i]);
-    if (rows % piece_rows + chunk.rows() >= piece_rows) file.start_sync();
-    rows += chunk.rows();
-  });
-  for (ColumnWriter& writer : writers) writer.finish();
+  TableWriter writer(group, file);
+  table.write([&](const Table& chunk) { writer.append(chunk); });
+  writer.finish();
   group.close();
 }
 

@@ -29,7 +29,9 @@ constexpr auto inverse_of_two_more = [] {
   moment_ = terms_ = moments_ = Lanes{};
   open_ = true;
   const auto other = (first != known_first_) | (width != known_width_);
-  if (rates.base == base_ && rates.slope == slope_ && (other[0] | other[1] | other[2] | other[3]) == 0) return;
+  if (rates.base == base_ && rates.slope == slope_ &&
+      (other[0] | other[1] | other[2] | other[3]) == 0)
+    return;
   base_ = rates.base, slope_ = rates.slope, known_first_ = first, known_width_ = width;
   steps_.clear();
   least_p_ = (rates.base + rates.slope * first) * (first + 1);
