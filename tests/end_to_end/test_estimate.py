@@ -1,6 +1,14 @@
-"""`measure graph --estimate`, on a lattice whose L has a closed form."""
+"""`measure graph --estimate`, on a lattice whose L has a closed form, and `estimate` in a study."""
 
+import pytest
 from support import netfit, rows
+
+STUDY = """\
+model: dm
+parameters: {m: 2, c0: 0.01, alpha: 0.5}
+sizes: [300, 6000]
+replicates: 3
+"""
 
 
 def lattice(folder, side):
@@ -38,3 +46,34 @@ def test_a_small_network_is_exact(tmp_path):
 def test_sources_need_an_estimate(tmp_path):
     done = netfit("measure", "graph", lattice(tmp_path, 3), "--sources", 100, status=2)
     assert "--estimate" in done.stderr
+
+
+def run_study(folder, out, *settings, status=0):
+    (folder / "study.yaml").write_text(STUDY)
+    return netfit("run", folder / "study.yaml", "--out", folder / out, "--no-report",
+                  *(f"--set={setting}" for setting in settings), status=status)
+
+
+def test_a_study_estimates_l_of_the_same_large_networks(tmp_path):
+    run_study(tmp_path, "exact")
+    run_study(tmp_path, "estimated", "estimate=true")
+    exact, estimated = (rows(netfit("export", tmp_path / out, "replicates").stdout)
+                        for out in ("exact", "estimated"))
+    assert len(exact) == len(estimated) == 6
+    for first, second in zip(exact, estimated):
+        assert first["edges"] == second["edges"]
+        assert (first["aspl"] == second["aspl"]) == (first["n"] == "300")
+        assert float(second["aspl"]) == pytest.approx(float(first["aspl"]), rel=0.004)
+    assert "estimate: 256" in (tmp_path / "estimated" / "checkpoint.yaml").read_text()
+
+
+def test_estimated_and_exact_results_never_mix(tmp_path):
+    run_study(tmp_path, "run", "estimate=64")
+    assert "estimate: was 64, is now false" in run_study(tmp_path, "run", status=2).stderr
+
+
+@pytest.mark.parametrize("setting, cause", [("observe=[edges]", "applies to the aspl"),
+                                            ("observe=all", "diameter needs the exact search"),
+                                            ("estimate=3", "16")])
+def test_an_estimate_that_cannot_apply_is_refused(tmp_path, setting, cause):
+    assert cause in run_study(tmp_path, "run", "estimate=true", setting, status=2).stderr

@@ -20,6 +20,25 @@ TEST_CASE("a replicate's numbers do not depend on its task, its threads or the o
             setup.model->network(values, point_stream(5, values, 5), 300).edges.size()));
 }
 
+TEST_CASE("the controls of hybrid have the mean 0, and change no cell") {
+  const Setup setup{models::model_named("hybrid"), 6};
+  const Numbers values{GENERATE(1.0, 3.0), 0.1, 0.8, GENERATE(0.03, 0.3), 1, 7};
+  const models::Probe probe{{12, 40, 150}, setup.model->observables("edges")};
+  LocalExecutor executor(setup);
+  Evaluator evaluator(setup, executor);
+  std::vector<Tally> controls(3 * setup.model->controls);
+  for (std::uint64_t index = 0; index < 100; ++index) {
+    Query query{values, &probe, {Purpose::profile, index}, {200, 100, 50}};
+    const Ensemble plain = evaluator.evaluate(query);
+    query.controls = true;
+    const Ensemble controlled = evaluator.evaluate(query);
+    REQUIRE(controlled.replicates.values == plain.replicates.values);
+    REQUIRE(controlled.controls.size() == controls.size());
+    for (std::size_t i = 0; i < controls.size(); ++i) controls[i].add(controlled.controls[i]);
+  }
+  for (const Tally& control : controls) CHECK(std::abs(control.mean()) < 4.5 * control.sem());
+}
+
 TEST_CASE("a mean passes over a replicate without a value, and keeps an infinite one") {
   Tally tally;
   for (const double value : {1.0, not_a_number, 3.0}) add_replicate(tally, value);

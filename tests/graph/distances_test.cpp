@@ -1,9 +1,11 @@
 #include "graph/paths/distances.hpp"
 
 #include <array>
+#include <cmath>
 
 #include "core/error.hpp"
 #include "graph/observables.hpp"
+#include "graph/paths/depths.hpp"
 #include "graph/plain.hpp"
 #include "support/catch.hpp"
 
@@ -72,6 +74,9 @@ TEST_CASE("batches with hubs, pieces and tails match a plain search, on any numb
       {.nodes = 1700, .chained = 0.6, .detached = 0.1, .uniform_edges = 100, .hub_edges = 6000},
       {.nodes = 1900, .chained = 0.95, .uniform_edges = 400, .hub_edges = 40000},
       {.nodes = 1600, .chained = 0.2, .uniform_edges = 14000, .hub_edges = 9000},
+      {.nodes = 1100, .chained = 0.9, .uniform_edges = 60000},
+      {.nodes = 3300, .chained = 0.97, .uniform_edges = 200, .hub_edges = 60000},
+      {.nodes = 4200, .chained = 0.5, .uniform_edges = 3000, .hub_edges = 36000},
       {.nodes = 1400, .chained = 0.7, .uniform_edges = 700},
       {.nodes = 1300, .chained = 0.995, .uniform_edges = 4},
   }));
@@ -80,6 +85,42 @@ TEST_CASE("batches with hubs, pieces and tails match a plain search, on any numb
   const Distances expected = plain::distances(network);
   require_distances(network.view(), expected, {Method::quickest, Method::batches});
   require_distances(network.view(), expected, {Method::quickest, Method::batches}, 3);
+}
+
+TEST_CASE("batches match a plain search where deep nodes lie on shortest paths") {
+  Random random(6);
+  for (int trial = 0; trial < 12; ++trial) {
+    const auto nodes = static_cast<Node>(1100 + random.below(900));
+    const auto few = [&] { return static_cast<Node>(random.below(1 + random.below(nodes))); };
+    const auto network = plain::random_network(
+        {nodes, 1 - std::pow(random.uniform(), 2), 0, few() / 4, few()}, random);
+    require_distances(network.view(), plain::distances(network), {Method::batches});
+  }
+}
+
+TEST_CASE("two depths bound every distance, and neighbours' depths differ by a step at most") {
+  Random random(7);
+  for (int trial = 0; trial < 200; ++trial) {
+    const auto nodes = static_cast<Node>(2 + random.below(80));
+    const auto few = [&] { return static_cast<Node>(random.below(1 + random.below(6 * nodes))); };
+    const auto network =
+        plain::random_network({nodes, random.uniform(), 0, few() / 8, few()}, random);
+    Adjacency lists;
+    list_by_degree(network.view(), lists);
+    Visit visit;
+    std::vector<Node> depths;
+    bool holds = true;
+    for (Node source = 0; source < nodes; ++source) {
+      visit.forget(lists);
+      visit.spread(lists, source);
+      if (source == 0) find_half_depths(lists, visit, depths);
+      for (Node node = 0; node < nodes; ++node) {
+        holds &= 2 * visit.depth[node] <= depths[source] + depths[node] + 1;
+        holds &= depths[source] <= depths[node] + 2 * visit.depth[node];
+      }
+    }
+    REQUIRE(holds);
+  }
 }
 
 TEST_CASE("batches and chains agree on networks large enough for a thin wave") {

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "graph/observables.hpp"
+#include "graph/paths/kernels.hpp"
 #include "graph/paths/sample_search.hpp"
 #include "graph/plain.hpp"
 #include "support/catch.hpp"
@@ -98,6 +99,62 @@ TEST_CASE("a search from a sample matches plain searches") {
     REQUIRE(static_cast<std::uint64_t>(sums.to_all) == to_all);
     REQUIRE(static_cast<std::uint64_t>(sums.squares_to_sample) == squares);
     REQUIRE(to_sample == expected);
+  }
+}
+
+TEST_CASE("a search from few sources matches plain searches, on every vector path") {
+  Random random(10);
+  for (int trial = 0; trial < 120; ++trial) {
+    const auto nodes = static_cast<Node>(few_sources + random.below(700));
+    const auto few = [&] { return static_cast<Node>(random.below(1 + random.below(4 * nodes))); };
+    // Every fourth is nearly a chain, whose distances outgrow a byte.
+    const plain::Recipe recipe =
+        trial % 4 == 0
+            ? plain::Recipe{nodes, 1, 0, Node(trial % 3)}
+            : plain::Recipe{nodes, random.uniform(), trial % 5 == 0 ? 0.05 : 0, few() / 8, few()};
+    const auto network = plain::random_network(recipe, random);
+    std::array<Node, few_sources> sources{};
+    for (Node i = 0; i < few_sources; ++i) sources[i] = i * (nodes / few_sources);
+    Adjacency lists;
+    for (const auto& neighbours : network.neighbours) {
+      lists.entries.insert(lists.entries.end(), neighbours.begin(), neighbours.end());
+      lists.starts.push_back(static_cast<Node>(lists.entries.size()));
+    }
+    Visit visit;
+    FewSums expected;
+    for (const Node source : sources) {
+      visit.forget(lists);
+      visit.spread(lists, source);
+      for (const Node node : visit.order) expected.to_all += visit.depth[node];
+      for (const Node other : sources) expected.within += visit.depth[other];
+    }
+    for (const Kernels* path : runnable_kernels()) {
+      CAPTURE(trial, path->name);
+      const FewSums none{}, found = path->search_few(network.view(), sources).value_or(none);
+      const FewSums& wanted = visit.order.size() == nodes ? expected : none;
+      REQUIRE((found.to_all == wanted.to_all && found.within == wanted.within));
+    }
+  }
+}
+
+TEST_CASE("a rough estimate is unbiased, and leaves a network in pieces to other searches") {
+  Random random(11);
+  const auto roughly = [](const plain::Network& network, int seed) {
+    return measure(network.view(), only_aspl, 1, Sampling{.random = Random(seed), .rough = true});
+  };
+  for (const Node nodes : {65, 300, 1200}) {
+    const auto network = plain::random_network({nodes, 0.8, 0, 0, nodes}, random);
+    const double exact = measure(network.view(), only_aspl).values[0];
+    double errors = 0, squares = 0;
+    for (int trial = 0; trial < 1000; ++trial) {
+      const double error = roughly(network, trial).values[0] / exact - 1;
+      errors += error;
+      squares += error * error;
+    }
+    CHECK(std::abs(errors) < 4 * std::sqrt(squares));
+    CHECK(std::sqrt(squares / 1000) < 0.02);
+    const auto pieces = side_by_side(network, lattice(3, 3));
+    CHECK(roughly(pieces, 1).unreachable_pairs == 2 * 9 * nodes);
   }
 }
 

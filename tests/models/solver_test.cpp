@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "graph/observables.hpp"
 #include "models/citations/solution.hpp"
 #include "models/points.hpp"
@@ -99,6 +101,21 @@ TEST_CASE("with gamma 1, bins stay accurate to the ends of the parameters' range
     auto point = solving::wide_point(random, 1);
     for (std::size_t i = 0; i < 3; ++i) point.values[i] = testing::log_uniform(random, 1e-12, 1e12);
     solving::check_bins(point, bounds);
+  }
+}
+
+TEST_CASE("a point's bins do not depend on the points that were solved before it") {
+  Random random(9);
+  const std::vector<std::int64_t> bounds{0,  1,   4,   10,  16,  26,  40,
+                                         64, 100, 159, 252, 399, 631, 2512};
+  for (int trial = 0; trial < 300; ++trial) {
+    Rates rates = live_dead_rates(solving::wide_point(random, 1).values);
+    BinnedPapers after_alike, afresh;
+    solve_bins(rates, bounds, after_alike);
+    rates.death = testing::log_uniform(random, 1e-3, 1e4);
+    solve_bins(rates, bounds, after_alike);
+    std::thread([&] { solve_bins(rates, bounds, afresh); }).join();
+    REQUIRE((after_alike.live == afresh.live && after_alike.dead == afresh.dead));
   }
 }
 

@@ -10,7 +10,7 @@
 namespace netfit::methods {
 namespace {
 
-/// Ten seeds then give widths within about an eighth of each other.
+/// Ten seeds then give widths within about an eighth of each other. The multiple gets a warning.
 constexpr double steady_width_error = 0.033, tolerated_multiple = 2;
 constexpr std::size_t most_survey_rounds = 18;
 /// In first rounds of one candidate: what a survey may spend, and how much more for each rival.
@@ -24,6 +24,8 @@ constexpr std::size_t groups_with_foci = 12;
 /// Of what a first round gives a sample: for those that check a candidate's outline, and for a
 /// distant rival's first round.
 constexpr double checking_share = 0.12, lesser_share = 0.4;
+/// Of the best candidate's, in the first round.
+constexpr double least_rival_region = 0.5;
 /// A rival whose excess lies within this factor of 1 may yet be ruled in or out.
 constexpr double doubtful_factor = 1.6;
 
@@ -116,7 +118,7 @@ class Survey {
     // A refinement that met much noise ends in a region too small to show any slope.
     each_part([&](std::size_t index, std::size_t i, Part& part) {
       if (round_ == 0 && index > 0)
-        part.region = part.region.widened(solution_.best().parts[i].region, 0.5);
+        part.region = part.region.widened(solution_.best().parts[i].region, least_rival_region);
     });
     budgets_.clear();
     for (const Part& part : solution_.best().parts)
@@ -191,8 +193,9 @@ class Survey {
   const double first_;  ///< the groups of a candidate's first round
   std::size_t round_ = 0;
   double spent_ = 0, limit_ = 0;  ///< in groups of full price
-  Numbers
-      budgets_;  ///< of a sample of each part; the best one's, since a rival's ends may be noisier
+  /// What a sample of each part may cost. A rival's ends can be noisier than its optimum, so these
+  /// are the best candidate's.
+  Numbers budgets_;
   std::vector<Outline> outlines_;
   WidthErrors errors_;
 };

@@ -106,7 +106,8 @@ bool Emulator::regress_place(const std::vector<Sample>& samples, const ResidualS
     return polynomial_terms(region_.local(each.position));
   };
   const auto controls_of = [&](const Sample& each) {
-    return each.controls.col(static_cast<Index>(place));
+    return each.controls.size() > 0 ? Vector(each.controls.col(static_cast<Index>(place)))
+                                    : Vector();
   };
   Regression regression(design.columns(terms_of), plane);
   const Matrix controls = design.columns(controls_of);

@@ -8,6 +8,8 @@ namespace {
 constexpr double least_scatter = 0.002;
 constexpr double most_scatter = 1;
 constexpr std::int64_t least_pilot_replicates = 3;
+/// For each unit of one replicate's relative variance.
+constexpr double replicates_for_a_variance = 16, most_fewest = 400;
 constexpr double cheap_microseconds = 3000;
 
 /// Small networks scatter most, and telling near points apart takes this many of them.
@@ -48,7 +50,8 @@ void never_rise(Counts& replicates) {
 Allocation::Allocation(const Objective& objective, const Numbers& values)
     : objective_(&objective),
       costs_(evaluate::costs_of(objective.model, values, objective.probe)),
-      values_(values) {
+      values_(values),
+      fewest_(costs_.size()) {
   for (std::size_t i = 0; i < costs_.size(); ++i) {
     scatter_.push_back(usual_scatter(objective, objective.probe.at_place(i)));
   }
@@ -67,10 +70,17 @@ Allocation Allocation::measured(const Predictor& predictor, const Numbers& value
   variances.setZero(objective.residual_count());
   previous = previous_rows(objective);
   for (Index row = 0; const std::size_t datum : target.fitted) {
-    by_place[objective.prediction.place_of(datum)].push_back(row++);
+    const std::size_t place = objective.prediction.place_of(datum);
+    by_place[place].push_back(row++);
     if (pilot.failed()) continue;
     const double predicted = pilot.predicted[datum];
     allocation.squared_reach_ += std::pow(target.slope(datum, predicted) * predicted, 2);
+    const double variance = std::pow(pilot.error[datum] / predicted, 2) *
+                            static_cast<double>(sampling.replicates[place]);
+    if (target.loss != problem::Loss::log || !std::isfinite(variance)) continue;
+    allocation.fewest_[place] = std::max<std::int64_t>(
+        allocation.fewest_[place],
+        std::llround(std::min(replicates_for_a_variance * variance, most_fewest)));
   }
   if (!pilot.failed())
     allocation.learn({{.replicates = sampling.replicates, .variances = pilot.variances}}, 0);
@@ -139,8 +149,9 @@ Sampling Allocation::sampling(Stream stream, Precision precision, double thresho
   const double scale = objective_->settings.effort * budget(precision) / price();
   Sampling sampling{stream};
   for (std::size_t i = 0; i < costs_.size(); ++i) {
-    sampling.replicates.push_back(
-        std::llround(std::ceil(scale * scatter_[i] / std::sqrt(costs_[i]) - threshold)));
+    const std::int64_t count =
+        std::llround(std::ceil(scale * scatter_[i] / std::sqrt(costs_[i]) - threshold));
+    sampling.replicates.push_back(count > 0 ? std::max(count, fewest_[i]) : 0);
   }
   sampling.replicates[0] = std::max<std::int64_t>(sampling.replicates[0], 1);
   never_rise(sampling.replicates);

@@ -60,6 +60,8 @@ class Allocation {
   Numbers scatter_;  ///< of one replicate, relative, for each place
   Numbers costs_;
   Numbers values_;
+  /// For each place that is measured at all: enough replicates for their mean not to vanish.
+  Counts fewest_;
   double squared_reach_ = 0;  ///< of the residuals, if every prediction changed by its own size
   ResidualScatter residuals_;
 };

@@ -135,7 +135,8 @@ class Estimator {
     for (const auto& values : sample_) {
       work.move_to(values);
       if (first >= work.replicates()) continue;
-      evaluate::Measurement whole{values, {}, first, 1, true, {{}, stored_outputs(study_)}};
+      evaluate::Measurement whole{
+          values, {}, first, 1, true, {{}, stored_outputs(study_), {}, {study_.estimate}}};
       for (std::size_t place = 0; place < study_.at.size(); ++place) {
         if (work.wants(place, first)) whole.probe.at.push_back(study_.at[place]);
       }

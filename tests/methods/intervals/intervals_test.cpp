@@ -37,6 +37,41 @@ TEST_CASE("for a linear model the profile's ends are those of the sandwich") {
   }
 }
 
+TEST_CASE("noise that refitting absorbs does not count in a test's scale") {
+  const ResidualNoise noise{Eigen::Vector2d(0.1, 2), Matrix(2, 0), Vector::Constant(2, infinity)};
+  const Matrix slopes = Eigen::Vector2d(0, 1);
+  const auto scale_at = [&](double position) {
+    return variance_along(noise, Eigen::Vector2d(1, 1),
+                          {noise, slopes, Vector::Constant(1, position)});
+  };
+  CHECK(scale_at(0.5) == Approx(0.01));
+  // A coordinate on its bound absorbs nothing.
+  CHECK(scale_at(1) == Approx((0.01 + 4) / 2));
+}
+
+TEST_CASE("the gradient of a test's scale matches differences") {
+  Random random(4);
+  const ResidualNoise noise = some_noise(random);
+  const Refitting refitting(noise, normal_matrix(7, 2, random), Vector::Constant(2, 0.5));
+  const Vector change = normal_matrix(7, 1, random), step = 1e-7 * normal_matrix(7, 1, random);
+  CHECK(variance_gradient(noise, change, refitting).dot(step) ==
+        Approx(std::log(variance_along(noise, change + step, refitting) /
+                        variance_along(noise, change, refitting)))
+            .epsilon(1e-4));
+}
+
+TEST_CASE("an end by area is a parabola's crossing, never short of one, and steady on a plateau") {
+  const Vector way = Vector::LinSpaced(6, 1, 6) / 6;
+  for (const double last : {1.1, 1.5, 4.0})
+    CHECK(end_by_area(last * way.cwiseAbs2()) == Approx(1 / std::sqrt(last)).epsilon(1e-5));
+  CHECK(end_by_area(0.9 * way.cwiseAbs2()) > 1);
+  CHECK(end_by_area(1.5 * way.array().pow(4)) == Approx(std::pow(1.5, -0.25)).epsilon(0.01));
+  // A tenth either way moves the crossing from before 3/6 to beyond 5/6. The end stays at about
+  // the last point, beyond which none is put.
+  const Vector plateau{{0.3, 0.7, 0.95, 1, 1.05, 1.5}};
+  for (const double factor : {0.9, 1.1}) CHECK(end_by_area(factor * plateau) > 0.95);
+}
+
 TEST_CASE(
     "a rival's excess is its rise over the chi-square limit, in units of the noise between them") {
   const ResidualNoise noise{Eigen::Vector2d(0.1, 2), Matrix(2, 0), Vector::Constant(2, infinity)};

@@ -58,6 +58,47 @@ TEST_CASE("an emulator finds the optimum under noise, and knows its own error") 
   CHECK(stated.mean() == Approx(squared_errors.mean()).epsilon(0.3));
 }
 
+TEST_CASE("a model's controls take out the noise that they explain, also where that varies") {
+  constexpr double unexplained = 0.2;
+  Random random(4);
+  const Region region = Region::ball(Eigen::Vector2d(0.5, 0.5), 0.1);
+  Tally errors, alone, helped, stated, left;
+  for (int trial = 0; trial < 100; ++trial) {
+    std::vector<Sample> samples;
+    for (std::size_t group = 0; group < 120; ++group) {
+      const Vector u = region.draw(random);
+      const Matrix controls = Matrix::NullaryExpr(6, 1, [&] { return random.normal(); });
+      const double noise = (1 + 5 * (u[0] - 0.5)) * (0.8 * controls(0, 0) - 0.6 * controls(3, 0)) +
+                           unexplained * random.normal();
+      samples.push_back({.position = u,
+                         .residuals = curved_residuals(u).tail(1).array() + 0.03 * noise,
+                         .replicates = {1},
+                         .group = group,
+                         .controls = controls});
+    }
+    const ResidualScatter scatter{{{0}}, Vector::Constant(1, 0.03 * 0.03)};
+    const auto at_centre = [&](const Emulator& emulator) {
+      return emulator.residuals(region.centre())[0] - curved_residuals(region.centre())[1];
+    };
+    const Emulator emulator = *Emulator::regress(region, samples, scatter);
+    errors.add(at_centre(emulator));
+    helped.add(std::pow(at_centre(emulator), 2));
+    left.add(emulator.uncontrolled()[0]);
+    double variance = 0;
+    for (std::size_t which = 0; which < Emulator::perturbations; ++which)
+      variance += std::pow(at_centre(emulator.perturbed(which)) - at_centre(emulator), 2);
+    stated.add(variance);
+    for (Sample& sample : samples) sample.controls = {};
+    alone.add(std::pow(at_centre(*Emulator::regress(region, samples, scatter)), 2));
+  }
+  // At best the variance falls to 0.2^2 / (1.08 + 0.2^2) = 0.036 of itself, and to 0.11 with
+  // multiples that do not vary.
+  CHECK(left.mean() < 0.06);
+  CHECK(helped.mean() < 0.15 * alone.mean());
+  CHECK(std::abs(errors.mean()) < 4 * errors.sem());
+  CHECK(stated.mean() == Approx(helped.mean()).epsilon(0.4));
+}
+
 TEST_CASE("a place with few replicates gains from the one before, and still knows its error") {
   constexpr double shared = 0.95, many = 50;
   Random random(3);
