@@ -15,8 +15,9 @@ void WordLinker::open(const Passage& passage, Node expected_nodes) {
   previous_ = 0;
 }
 
-Node WordLinker::node_of(Node word) {
-  if (word >= node_of_.size()) node_of_.resize(std::size_t{word} + 1 + word / 2, unseen);
+[[gnu::always_inline]] inline Node WordLinker::node_of(Node word) {
+  if (word >= node_of_.size()) [[unlikely]]
+    node_of_.resize(std::size_t{word} + 1 + word / 2, unseen);
   Node& node = node_of_[word];
   if (node == unseen) {
     node = static_cast<Node>(word_of_.size());

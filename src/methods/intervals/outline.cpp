@@ -16,6 +16,17 @@ bool holds(const Candidate& candidate, const ProfilePoint& end, Index i, int sid
                   candidate.radius_of(candidate.start.position)) < covered_radius;
 }
 
+bool holds_outermost(const Solution& solution, const auto& point_of) {
+  for (Index i = 0; i < solution.best().start.position.size(); ++i) {
+    for (const int side : {0, 1}) {
+      const std::size_t index = solution.outermost(i, side);
+      if (!holds(solution.candidates[index], point_of(*solution.spreads[index], i, side), i, side))
+        return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 Outline outline_of(evaluate::Evaluator& evaluator, const Solution& solution, std::size_t index) {
@@ -40,15 +51,14 @@ bool is_covered(const Candidate& candidate, const Outline& outline) {
 }
 
 bool holds_intervals(const Solution& solution) {
-  for (Index i = 0; i < solution.best().start.position.size(); ++i) {
-    for (const int side : {0, 1}) {
-      const std::size_t index = solution.outermost(i, side);
-      if (!holds(solution.candidates[index], solution.spreads[index]->sides[i][side].back(), i,
-                 side))
-        return false;
-    }
-  }
-  return true;
+  return holds_outermost(
+      solution, [](const Spread& spread, Index i, int side) { return (*spread.ends[i])[side]; });
+}
+
+bool holds_profiles(const Solution& solution) {
+  return holds_outermost(solution, [](const Spread& spread, Index i, int side) {
+    return spread.sides[i][side].back();
+  });
 }
 
 Region region_for(const Part& part, const Vector& optimum, const Spread& spread,

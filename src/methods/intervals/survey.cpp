@@ -13,10 +13,9 @@ namespace {
 /// Ten seeds then give widths within about an eighth of each other. The multiple gets a warning.
 constexpr double steady_width_error = 0.033, tolerated_multiple = 2;
 constexpr std::size_t most_survey_rounds = 18;
-/// In first rounds of one candidate: what a survey may spend, and how much more for each rival.
-constexpr double most_survey_multiple = 15, multiple_for_a_rival = 2;
-/// The limit rises by this factor while the widths are too unsteady to pass without a warning.
-constexpr double overtime = 1.5;
+/// In first rounds of one candidate: what a survey may spend, and how much more for each rival. A
+/// rival gets that twice while the widths are too unsteady to pass without a warning.
+constexpr double most_survey_multiple = 10, multiple_for_a_rival = 4.5;
 /// Samples that are cheaper than the survey allows count for less, but for no less than this.
 constexpr double least_price = 0.7;
 
@@ -48,7 +47,8 @@ class Survey {
       const bool covered = review();
       errors_ = width_errors(evaluator_, solution_);
       solution_.unsteadiness = holds_intervals(solution_) ? errors_.largest : infinity;
-      const double shortfall = std::pow(solution_.unsteadiness / aim_, 2) - 1;
+      error_ = holds_profiles(solution_) ? errors_.largest : infinity;
+      const double shortfall = std::pow(error_ / aim_, 2) - 1;
       // The first round has too few groups to tell its own noise.
       if (shortfall <= 0 && covered && round_ > 0) return;
       if (is_spent() && !any_may_return()) return;
@@ -86,7 +86,9 @@ class Survey {
   }
 
   double limit() const {
-    return solution_.unsteadiness > tolerated_multiple * aim_ ? overtime * limit_ : limit_;
+    const double for_rivals =
+        multiple_for_a_rival * rivals_ * (error_ > tolerated_multiple * aim_ ? 2 : 1);
+    return first_ * (most_survey_multiple + for_rivals);
   }
   bool is_spent() const { return spent_ + first_ / 2 > limit(); }
 
@@ -134,12 +136,11 @@ class Survey {
   void explore() {
     renew_regions();
     std::vector<std::size_t> counts(outlines_.size());
-    limit_ = first_ * (most_survey_multiple - multiple_for_a_rival);
     for (std::size_t index = 0; index < counts.size(); ++index) {
       if (!contends(index)) continue;
       const double share = solution_.spreads[index]->excess < doubtful_factor ? 1 : lesser_share;
       counts[index] = std::llround(std::max(share * first_, std::floor(first_ / 2)));
-      limit_ += first_ * multiple_for_a_rival * share;
+      if (index > 0) rivals_ += share;
       spend(static_cast<double>(counts[index]));
     }
     simulate([&](std::size_t index, std::size_t, Part& part, Start& log) {
@@ -192,7 +193,9 @@ class Survey {
   const double aim_;
   const double first_;  ///< the groups of a candidate's first round
   std::size_t round_ = 0;
-  double spent_ = 0, limit_ = 0;  ///< in groups of full price
+  double spent_ = 0;  ///< in groups of full price
+  double rivals_ = 0;
+  double error_ = infinity;  ///< of the widths; infinite while a profile leaves its region
   /// What a sample of each part may cost. A rival's ends can be noisier than its optimum, so these
   /// are the best candidate's.
   Numbers budgets_;
