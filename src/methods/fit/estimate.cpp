@@ -17,7 +17,7 @@ constexpr std::size_t most_rehearsals = 3;
 /// A combination that a rough scan puts further behind than this is not surveyed.
 constexpr double contender_ratio = 3;
 /// The usual rounds of a refinement, and of a survey in units of its first.
-constexpr double refine_rounds = 4, survey_rounds = 3;
+constexpr double refine_rounds = 4, survey_rounds = 5;
 
 struct Spending {
   double tasks = 0, seconds = 0, bytes = 0;

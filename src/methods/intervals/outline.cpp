@@ -3,9 +3,6 @@
 namespace netfit::methods {
 namespace {
 
-/// A candidate near or beyond rejection is still explored up to this share of the allowed rise or
-/// of its own, since its valley may fall again.
-constexpr double least_explored_share = 0.5;
 /// In units of a region: where the ends of an outline are put, and how far out they may lie.
 constexpr double end_radius = 1, covered_radius = 1.2;
 
@@ -34,7 +31,9 @@ Outline outline_of(evaluate::Evaluator& evaluator, const Solution& solution, std
   Outline outline;
   for (Index i = 0; spread && spread->excess < hopeless_excess && i < spread->jacobian.cols();
        ++i) {
-    const double explored = least_explored_share * std::max(1.0, spread->excess);
+    // A candidate near or beyond rejection may lie on a shelf of a valley that falls again, and
+    // noise can feign a small rise. So it is followed further than its own intervals reach.
+    const double explored = std::max(followed_rise * std::min(spread->excess, 1.0), spread->excess);
     outline.push_back(followed_rise * (1 - spread->excess) >= explored
                           ? Ends{spread->sides[i][0].back(), spread->sides[i][1].back()}
                           : solution.ends(evaluator, index, i, explored));

@@ -11,7 +11,7 @@ namespace netfit::methods {
 namespace {
 
 /// Ten seeds then give widths within about an eighth of each other. The multiple gets a warning.
-constexpr double steady_width_error = 0.033, tolerated_multiple = 2;
+constexpr double steady_width_error = 0.032, tolerated_multiple = 2;
 constexpr std::size_t most_survey_rounds = 18;
 /// In first rounds of one candidate: what a survey may spend, and how much more for each rival. A
 /// rival gets that twice while the widths are too unsteady to pass without a warning.
@@ -49,11 +49,12 @@ class Survey {
       solution_.unsteadiness = holds_intervals(solution_) ? errors_.largest : infinity;
       error_ = holds_profiles(solution_) ? errors_.largest : infinity;
       const double shortfall = std::pow(error_ / aim_, 2) - 1;
-      // The first round has too few groups to tell its own noise.
-      if (shortfall <= 0 && covered && round_ > 0) return;
+      // Errors are themselves noisy, and noise can close a valley, so a further round must agree.
+      const bool settled = shortfall <= 0 && covered;
+      if (std::exchange(confirming_, settled) && settled) return;
       if (is_spent() && !any_may_return()) return;
       // The error falls as the root of the samples. A region that must grow takes small rounds.
-      const double wanted = shortfall < infinity ? std::min(shortfall, 0.35) * spent_ : 0;
+      const double wanted = shortfall < infinity ? std::clamp(shortfall, 0.2, 0.35) * spent_ : 0;
       groups = std::min(std::max(wanted, first_), std::fdim(limit(), spent_));
     }
   }
@@ -99,7 +100,8 @@ class Survey {
   /// Every end is tried at least once, since an emulator may close a valley that goes on.
   bool is_in_doubt(std::size_t index) const {
     if (is_spent()) return may_return(index);
-    return round_ == 1 || !is_covered(solution_.candidates[index], outlines_[index]) ||
+    return round_ == 1 || confirming_ ||
+           !is_covered(solution_.candidates[index], outlines_[index]) ||
            std::abs(std::log(solution_.spreads[index]->excess)) < std::log(doubtful_factor);
   }
 
@@ -193,6 +195,7 @@ class Survey {
   const double aim_;
   const double first_;  ///< the groups of a candidate's first round
   std::size_t round_ = 0;
+  bool confirming_ = false;
   double spent_ = 0;  ///< in groups of full price
   double rivals_ = 0;
   double error_ = infinity;  ///< of the widths; infinite while a profile leaves its region

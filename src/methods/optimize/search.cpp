@@ -70,6 +70,40 @@ bool lies_apart(const Predictor& predictor, const Start& first, const Start& sec
   return between.loss > rival_ratio * (second.best.loss + between.noise);
 }
 
+/// Adds them to `refined`, which is left best first.
+void refine_starts(const Predictor& predictor, Search& search,
+                   const std::vector<std::size_t>& numbers, std::vector<Candidate>& refined) {
+  const std::size_t first = refined.size();
+  for (const std::size_t i : numbers)
+    refined.push_back(candidate_of(predictor.objective, search, i));
+  evaluate::side_by_side(numbers.size(), [&](std::size_t i) {
+    refine(predictor.evaluator, refined[first + i]);
+    search.starts[numbers[i]] = refined[first + i].start;
+  });
+  rank(refined);
+}
+
+/// A refinement can stop on a shelf of a long valley. So a combination that is well behind after
+/// one gets its next start refined too.
+std::vector<std::size_t> second_chances(const Search& search,
+                                        const std::vector<Candidate>& refined) {
+  constexpr double behind_ratio = 1.7;
+  std::vector<std::size_t> numbers;
+  const auto combination_of = [](const Candidate& each) { return each.parts[0].combination; };
+  const std::vector<std::size_t> order = by_loss(search.starts);
+  for (const Candidate& own : refined) {
+    const double ratio = own.start.best.loss / refined[0].start.best.loss;
+    if (!(ratio > behind_ratio && ratio < dropped_loss_ratio) ||
+        std::ranges::count(refined, combination_of(own), combination_of) > 1)
+      continue;
+    const auto next = std::ranges::find_if(order, [&](std::size_t i) {
+      return i != own.number && search.starts[i].combination == combination_of(own);
+    });
+    if (next != order.end()) numbers.push_back(*next);
+  }
+  return numbers;
+}
+
 void refine_finalists(const Predictor& predictor, Search& search) {
   std::vector<std::size_t> finalists;
   for (const std::size_t i : by_loss(search.starts)) {
@@ -86,14 +120,8 @@ void refine_finalists(const Predictor& predictor, Search& search) {
     if (std::ranges::none_of(finalists, covers)) finalists.push_back(i);
   }
   std::vector<Candidate> refined;
-  refined.reserve(finalists.size());
-  for (const std::size_t i : finalists)
-    refined.push_back(candidate_of(predictor.objective, search, i));
-  evaluate::side_by_side(refined.size(), [&](std::size_t i) {
-    refine(predictor.evaluator, refined[i]);
-    search.starts[finalists[i]] = refined[i].start;
-  });
-  rank(refined);
+  refine_starts(predictor, search, finalists, refined);
+  refine_starts(predictor, search, second_chances(search, refined), refined);
   std::set<std::size_t> combinations;
   for (Candidate& candidate : refined) {
     if (combinations.insert(candidate.parts[0].combination).second)
