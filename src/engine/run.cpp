@@ -57,6 +57,8 @@ class Run {
         name_(setup.sources.size() == 1 ? setup.sources[0]->name() : "") {}
 
   Ending to_the_end() {
+    // This thread, and the one that writes results, go wherever one of the job's cores is idle.
+    const SharedCores shared(ranks_.neighbours());
     while (completed_ < setup_.sources.size()) {
       collect();
       if (const auto reason = reason_to_stop()) return stop(*reason);
@@ -93,8 +95,6 @@ class Run {
     final_progress_[index] = source.progress();
     workers_.forget(index);
     if (++completed_ == setup_.sources.size()) show_progress(true);
-    // The cores that the launcher gave to other ranks can help to write the results.
-    const SharedCores shared(ranks_.neighbours());
     if (setup_.hooks.completed) setup_.hooks.completed(source);
   }
 

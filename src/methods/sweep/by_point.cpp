@@ -62,8 +62,8 @@ class SweepByPoint : public Sweep {
       const auto cause = found ? evaluate::why_undefined(result_) : why_missing(values_);
       if (!found && !cause) continue;
       summary.add(values_);
-      summary.add(cause ? nothing : result_);
-      summary.add_text(cause ? *cause : problem_of(result_));
+      summary.add(cause ? Row(nothing) : Row(result_));
+      summary.add_text(cause ? std::string_view(*cause) : problem_of(result_));
     }
   }
 
