@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <limits>
 
 // Every target costs compile time, and rows need vectors whose size is known when compiling.

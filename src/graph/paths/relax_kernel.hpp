@@ -63,7 +63,6 @@ HWY_INLINE void sweep_chains(std::span<Reach<Number>> rows, const std::uint32_t*
 /// Whether anything changed.
 template <class Number>
 HWY_INLINE bool relax_edges(Reach<Number>* rows, std::span<const Edge> edges) {
-  const Reach<Number> none{};
   Reach<Number> changes{};
   for (const auto [from, to] : edges) {
     const Reach<Number> first = rows[from], second = rows[to];
@@ -75,7 +74,8 @@ HWY_INLINE bool relax_edges(Reach<Number>* rows, std::span<const Edge> edges) {
     rows[from] = lower_first;
     rows[to] = lower_second;
   }
-  return std::memcmp(&changes, &none, sizeof(none)) != 0;
+  using Bits = std::array<Word, sizeof(changes) / sizeof(Word)>;
+  return std::bit_cast<Bits>(changes) != Bits{};
 }
 
 template <class Number>

@@ -94,7 +94,8 @@ Foci steadying_foci(const Solution& solution, const WidthErrors& errors, double 
   }
   each_part(solution, all, [&](const Part& part, std::vector<Focus>& foci) {
     std::erase_if(foci, [&](const Focus& focus) {
-      return !(microseconds > 0 && focus.microseconds > least_worth * greatest);
+      const bool worthwhile = microseconds > 0 && focus.microseconds > least_worth * greatest;
+      return !worthwhile;
     });
     double own = 0;
     for (const Focus& focus : foci) own += focus.microseconds;

@@ -46,8 +46,9 @@ class Survey {
       if (!solution_.spreads[0]) return;
       const bool covered = review();
       errors_ = width_errors(evaluator_, solution_);
-      solution_.unsteadiness = holds_intervals(solution_) ? errors_.largest : infinity;
-      error_ = holds_profiles(solution_) ? errors_.largest : infinity;
+      solution_.unsteadiness = error_ = errors_.largest;
+      if (!holds_intervals(solution_)) solution_.unsteadiness = infinity;
+      if (!holds_profiles(solution_)) error_ = infinity;
       const double shortfall = std::pow(error_ / aim_, 2) - 1;
       // Errors are themselves noisy, and noise can close a valley, so a further round must agree.
       const bool settled = shortfall <= 0 && covered;

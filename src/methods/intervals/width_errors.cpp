@@ -81,7 +81,9 @@ class End {
     const Index count = rises.size() - 1;
     const double share = 1 - std::min(rises[count], doubtful_excess);
     const double way = points_.back().position[coordinate_] - own_[coordinate_];
-    return way * std::min(end_by_area(rises.head(count) / share), count > 1 ? 1 : infinity);
+    const double reached = end_by_area(rises.head(count) / share);
+    // A single point is the end itself, as for linear intervals.
+    return way * (count > 1 ? std::min(reached, 1.0) : reached);
   }
 
   /// For the rise to a point from a position of the candidate `other`.

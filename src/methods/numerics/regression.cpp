@@ -67,7 +67,7 @@ Vector Regression::subtract(const Matrix& controls) {
                pulls = svd.directions.transpose() * (others.transpose() * own);
   const Vector factors = ridge_factors(squares, pulls, own.squaredNorm(), spare);
   const Vector scaled = svd.directions * factors.cwiseProduct(pulls);
-  const Vector multiples = scales.cwiseProduct(scaled);
+  Vector multiples = scales.cwiseProduct(scaled);
   response_ -= controls * multiples;
   used_by_controls_ += squares.dot(factors);
   share_left_ *=

@@ -93,9 +93,8 @@ std::vector<std::size_t> second_chances(const Search& search,
   const std::vector<std::size_t> order = by_loss(search.starts);
   for (const Candidate& own : refined) {
     const double ratio = own.start.best.loss / refined[0].start.best.loss;
-    if (!(ratio > behind_ratio && ratio < dropped_loss_ratio) ||
-        std::ranges::count(refined, combination_of(own), combination_of) > 1)
-      continue;
+    const bool trails = ratio > behind_ratio && ratio < dropped_loss_ratio;
+    if (!trails || std::ranges::count(refined, combination_of(own), combination_of) > 1) continue;
     const auto next = std::ranges::find_if(order, [&](std::size_t i) {
       return i != own.number && search.starts[i].combination == combination_of(own);
     });
