@@ -49,12 +49,12 @@ using Message = std::variant<message::Begin, message::Introduce, message::Assign
                              message::Forget, message::Halt, message::Ping, message::Hello,
                              message::Signalled, message::Halted, Report>;
 
-/// The bytes are those of memory, since all ranks are of one build. Two packets are no messages,
-/// so that any two builds understand them: a rank's first names its build, and an empty one from
-/// the master dismisses it.
 /// As a Hello gives it.
 std::string host_name();
 
+/// The bytes are those of memory, since all ranks are of one build. Two packets are no messages,
+/// so that any two builds understand them: a rank's first names its build, and an empty one from
+/// the master dismisses it.
 std::string encode(const Message& message);
 Message decode(const std::string& bytes);
 

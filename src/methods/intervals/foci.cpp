@@ -51,7 +51,7 @@ std::vector<Focus> weighed_foci(const Part& part, std::size_t candidate, Index f
   for (const auto& [error, dependences] : ends) {
     std::map<std::size_t, Vector> gradients;
     for (const Dependence& each : dependences) {
-      if (each.candidate != candidate || error == 0) continue;
+      if (each.candidate != candidate) continue;
       gradients.emplace(serve(part, each.position, foci), Vector::Zero(rows)).first->second +=
           each.gradient.segment(first_row, rows);
     }

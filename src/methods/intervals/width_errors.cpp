@@ -16,24 +16,23 @@ class End {
         coordinate_(coordinate),
         points_(spread_.sides[coordinate][side]),
         own_(solution.candidates[index].start.position),
-        best_(solution.best().start.position) {}
+        best_(solution.best().start.position),
+        rises_(rises_in(solution.candidates)),
+        place_(place_of(rises_)) {}
 
   Vector shifts(const std::vector<std::vector<Candidate>>& perturbed) const {
-    const double place = place_of(rises_in(solution_.candidates));
     Vector all(std::ssize(perturbed));
     std::ranges::transform(perturbed, all.begin(), [&](const std::vector<Candidate>& candidates) {
-      return place_of(rises_in(candidates)) - place;
+      return place_of(rises_in(candidates)) - place_;
     });
     return all;
   }
 
   std::vector<Dependence> dependences() const {
     constexpr double step = 1e-3;
-    const Vector rises = rises_in(solution_.candidates);
-    const double place = place_of(rises);
-    Vector slopes(rises.size());
-    for (Index i = 0; i < rises.size(); ++i)
-      slopes[i] = (place_of(rises + step * Vector::Unit(rises.size(), i)) - place) / step;
+    Vector slopes(rises_.size());
+    for (Index i = 0; i < rises_.size(); ++i)
+      slopes[i] = (place_of(rises_ + step * Vector::Unit(rises_.size(), i)) - place_) / step;
     // An emulator may close a valley that goes on, so the last point counts however high it seems.
     const Index last = std::ssize(points_) - 1;
     slopes[last] = std::copysign(slopes.head(last + 1).lpNorm<Eigen::Infinity>(), slopes[last]);
@@ -106,6 +105,9 @@ class End {
   const Index coordinate_;
   const ProfileSide& points_;
   const Vector &own_, &best_;
+  // Without any perturbation.
+  const Vector rises_;
+  const double place_;
 };
 
 /// The change of a value's logarithm over its whole range; 0 on a linear scale.
@@ -155,7 +157,7 @@ WidthErrors width_errors(evaluate::Evaluator& evaluator, const Solution& solutio
             errors.ends.emplace_back(EndError{weight * std::fdim(shifts.norm(), within / 2)});
         if (found.error > 0) found.dependences = end.dependences();
         for (Dependence& each : found.dependences) each.gradient *= weight;
-        errors.largest = std::max(errors.largest, errors.ends.back().error);
+        errors.largest = std::max(errors.largest, found.error);
       }
     }
     for (const Eigen::Array2d& weights : {scaled, plain}) {
