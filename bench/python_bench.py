@@ -20,7 +20,7 @@ import netfit  # noqa: E402
 
 ULYSSES = Path(os.environ.get("NETFIT_DATA", BENCH.parents[1] / "shared" / "data"),
                "texts", "en-joyce-ulysses.txt")
-ROUNDS, REPEATS = 6, 7
+ROUNDS, REPEATS = 15, 7
 
 
 def ulysses() -> NDArray[np.int64]:
@@ -38,18 +38,18 @@ def beside_kernel(row: Row, edges: NDArray[np.int64], observe: str) -> None:
         return time.perf_counter() - began, aspl
 
     text = "".join(f"{one} {other}\n" for one, other in edges.tolist())
-    ours: list[float] = []
-    kernel: list[float] = []
+    ratios = []
     for _ in range(ROUNDS):
         value, *seconds = subprocess.check_output([NETFIT.parent / "bench" / "time_measure", observe],
                                                   input=text, text=True).split()
-        kernel += map(float, seconds)
+        ours = []
         for _ in range(REPEATS):
             with ThreadPoolExecutor(1) as thread:
                 took, aspl = thread.submit(call).result()
             ours.append(took)
             row.agree &= aspl == float(value)
-    row.value = statistics.median(ours) / statistics.median(kernel)
+        ratios.append(statistics.median(ours) / statistics.median(map(float, seconds)))
+    row.value = statistics.median(ratios)
     row.print()
 
 

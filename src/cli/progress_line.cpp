@@ -55,7 +55,7 @@ std::string format_rate(double per_second) {
 }
 
 std::string figures_of(const engine::RunProgress& tally) {
-  const auto& [done, total, activity] = tally.progress;
+  const auto& [done, total, activity, bundled] = tally.progress;
   std::string text = total == 0 ? fmt::format("{} tasks", done)
                                 : fmt::format("{}/{} tasks ({}%)", done, total, done * 100 / total);
   const bool measured = tally.computed > 0 && tally.seconds > 0;
@@ -94,7 +94,7 @@ std::string describe(const engine::RunProgress& tally, std::optional<std::size_t
   if (!columns) return tally.name + ": " + figures;
   std::string line = cut_to(tally.name, *columns / 3) + ": ";
   const std::size_t used = line.size() + figures.size() + std::string_view("[]  ").size();
-  const auto& [done, total, activity] = tally.progress;
+  const auto& [done, total, activity, bundled] = tally.progress;
   if (total > 0 && used + narrowest_bar <= *columns) {
     const std::size_t width = std::min(widest_bar, *columns - used);
     const std::size_t filled = std::min(done, total) * width / total;

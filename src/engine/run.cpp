@@ -140,6 +140,7 @@ class Run {
       const auto& last = final_progress_[i];
       const Progress progress = last ? *last : setup_.sources[i]->progress();
       sum.progress.done += progress.done;
+      sum.computed += progress.bundled;
       sum.progress.total += std::max(progress.total, progress.done);
       total_known = total_known && (progress.total > 0 || (last && sources > 1));
       if (!last && completed_ + 1 == sources) sum.progress.activity = progress.activity;

@@ -19,6 +19,8 @@ struct Progress {
   std::uint64_t done = 0;   ///< including what earlier runs stored
   std::uint64_t total = 0;  ///< 0 if unknown
   std::string activity;
+  /// Where one task does several of these units: what this run did beyond one for each task.
+  std::uint64_t bundled = 0;
 };
 
 /// The work of one study. The engine calls it on the master's main thread only.

@@ -37,7 +37,9 @@ void Dispatcher::check_stop() const {
 engine::Progress Dispatcher::progress() const {
   const std::lock_guard lock(mutex_);
   if (const TaskStream* stream = stream_) {
-    return {stream->progress().first, stream->progress().second, activity_};
+    engine::Progress progress = stream->progress();
+    progress.activity = activity_;
+    return progress;
   }
   return stream_progress_.value_or(engine::Progress{store_.size(), 0, activity_});
 }
@@ -98,6 +100,7 @@ std::string Dispatcher::failed(Row task, const std::string& message) {
   }
   std::string note = stream_.load()->failed(task, message);
   if (--stream_tasks_out_ == 0) end_stream_if_done();
+  wake_();  // the stream may try parts of the task again
   return note;
 }
 

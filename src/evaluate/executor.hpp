@@ -4,6 +4,7 @@
 
 #include "core/rows.hpp"
 #include "core/table.hpp"
+#include "engine/task_source.hpp"
 #include "store/store.hpp"
 
 namespace netfit::evaluate {
@@ -32,8 +33,7 @@ class TaskStream {
   virtual void finished(Row task, Row result) = 0;
   /// Returns what to tell the user, if anything.
   virtual std::string failed(Row task, const std::string& message) = 0;
-  /// The tasks that are done, by this run or an earlier one, and their total.
-  virtual std::pair<std::uint64_t, std::uint64_t> progress() const = 0;
+  virtual engine::Progress progress() const = 0;
 };
 
 /// Thrown through a method whose tasks will not be computed, as when the run stops.

@@ -1,6 +1,5 @@
 #include "evaluate/worker.hpp"
 
-#include <optional>
 #include <utility>
 
 namespace netfit::evaluate {
@@ -20,16 +19,13 @@ void Worker::run_model(Row values, const models::Probe& probe, const Random& ran
 void Worker::append_cells(Row values, const models::Probe& probe, Numbers& cells,
                           const Random& random) {
   run_model(values, probe, random);
-  const std::size_t each = std::popcount(mask_);
-  for (std::size_t place = 0; place < probe.places(); ++place) {
+  for (std::size_t place = 0, row = 0; place < probe.places(); ++place) {
+    for (models::RecordMask rest = mask_; rest != 0; rest &= rest - 1) {
+      numbered_[std::countr_zero(rest)] = records_[row++];
+    }
     const double at = probe.at_place(place);
-    std::optional<unsigned> record;
-    Row numbers;
     for (const models::Output* output : probe.outputs) {
-      if (std::exchange(record, output->record) != output->record) {
-        numbers = records_[place * each + std::popcount(mask_ & (models::mask_of(*record) - 1))];
-      }
-      output->append_cells(numbers, at, probe.bounds, cells);
+      output->append_cells(numbered_[output->record], at, probe.bounds, cells);
     }
   }
 }

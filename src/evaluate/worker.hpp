@@ -29,7 +29,8 @@ class Worker {
   models::Evaluate evaluate_;
   models::RecordMask mask_ = 0;
   Rows records_;
-  Numbers controls_;  ///< empty unless a measurement is summing them
+  std::array<Row, problem_record> numbered_;  ///< those of one place, by their numbers
+  Numbers controls_;                          ///< empty unless a measurement is summing them
 };
 
 }  // namespace netfit::evaluate

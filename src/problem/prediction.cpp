@@ -3,7 +3,7 @@
 namespace netfit::problem {
 
 Prediction::Prediction(const Target& target, const models::Probe& probe, std::size_t place)
-    : places_(target.data.size(), place) {
+    : places_(target.data.size(), place), cells_of_probe_(probe.places() * probe.width()) {
   const std::size_t width = probe.width();
   const auto cell_of = [&](std::size_t at, const Term& term) {
     return at * width + probe.offset(term.output) + term.bin;
@@ -28,18 +28,26 @@ Prediction::Prediction(const Target& target, const models::Probe& probe, std::si
 
 void Prediction::keep_only_fitted(const Target& target) {
   std::erase_if(sums_, [&](const Sum& sum) { return !target.data[sum.datum].fitted; });
+  places_.resize(target.fitted.back() + 1);
+  if (!uncounted_.empty()) return;
+  const auto is_single = [](const Sum& sum) { return sum.end == sum.first + 1; };
+  only_scales_ = std::ranges::all_of(sums_, is_single);
 }
 
 void Prediction::predict(Row cells, Numbers& predicted) const {
   predicted.resize(places_.size());
   std::ranges::fill(predicted, not_a_number);
+  if (only_scales_ && cells.size() >= cells_of_probe_) {
+    for (const Sum& sum : sums_) predicted[sum.datum] = sum.scale * cells[sum.cell];
+    return;
+  }
   double counted = 1;
   for (const std::size_t cell : uncounted_) counted -= cells[cell];
   for (const Sum& sum : sums_) {
     if (sum.cell >= cells.size()) continue;
     double share = cells[sum.cell];
-    for (std::size_t i = sum.first + 1; i < sum.end; ++i) [[unlikely]] share += cells[cells_[i]];
-    predicted[sum.datum] = (counted == 1 ? sum.scale : sum.scale / counted) * share;
+    for (std::size_t i = sum.first + 1; i < sum.end; ++i) share += cells[cells_[i]];
+    predicted[sum.datum] = sum.scale / counted * share;
   }
 }
 

@@ -11,7 +11,7 @@ class Prediction {
   /// Data that hold at any place are predicted at `place`.
   Prediction(const Target& target, const models::Probe& probe, std::size_t place = 0);
 
-  /// The others are then not predicted.
+  /// The others are then not predicted, and predictions end with the last fitted one.
   void keep_only_fitted(const Target& target);
 
   /// From one replicate. NaN for a datum that the cells do not reach.
@@ -33,6 +33,8 @@ class Prediction {
 
   std::vector<Sum> sums_;
   std::vector<std::size_t> cells_, uncounted_, places_;
+  std::size_t cells_of_probe_;
+  bool only_scales_ = false;  ///< each datum is a multiple of one cell
 };
 
 }  // namespace netfit::problem

@@ -73,12 +73,14 @@ File::File(std::filesystem::path path, int descriptor)
 File::File(File&& other) noexcept
     : path_(std::move(other.path_)),
       descriptor_(std::exchange(other.descriptor_, -1)),
-      early_sync_(std::move(other.early_sync_)) {}
+      early_sync_(std::move(other.early_sync_)),
+      sync_wanted_(std::move(other.sync_wanted_)) {}
 
 File& File::operator=(File&& other) noexcept {
   std::swap(path_, other.path_);
   std::swap(descriptor_, other.descriptor_);
   std::swap(early_sync_, other.early_sync_);
+  std::swap(sync_wanted_, other.sync_wanted_);
   return *this;
 }
 
@@ -145,12 +147,18 @@ void File::truncate(std::uint64_t size) {
 }
 
 void File::start_sync() {
+  *sync_wanted_ = true;
   if (early_sync_.valid() &&
       early_sync_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) {
     return;
   }
   finish_early_sync();
-  early_sync_ = std::async([file = descriptor_] { return fdatasync(file) == 0 ? 0 : errno; });
+  early_sync_ = std::async([file = descriptor_, wanted = sync_wanted_] {
+    while (wanted->exchange(false)) {
+      if (fdatasync(file) != 0) return errno;
+    }
+    return 0;
+  });
 }
 
 void File::finish_early_sync() {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <future>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -47,6 +49,8 @@ class File {
   int descriptor_;
   /// The errno of the sync that start_sync() began, or 0. The system tells of a fault only once.
   std::future<int> early_sync_;
+  /// Whether start_sync() was called since that sync last began, which then goes on at once.
+  std::shared_ptr<std::atomic<bool>> sync_wanted_ = std::make_shared<std::atomic<bool>>();
 };
 
 bool is_present(const std::filesystem::path& path);

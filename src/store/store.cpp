@@ -69,6 +69,8 @@ bool Store::find(Row key, std::vector<double>& result) const {
 
 void Store::add(Row key, Row result) { folder_->journal_to_write().add(key, result); }
 
+void Store::expect(std::uint64_t results) { folder_->state().journal.expect(results); }
+
 void Store::for_each(const std::function<void(Row key, Row result)>& visit) const {
   folder_->state().journal.for_each(visit);
 }

@@ -99,6 +99,8 @@ class Store {
   bool find(Row key, std::vector<double>& result) const;
   /// Does nothing if the key is there. Found at once, durable after the next commit().
   void add(Row key, Row result);
+  /// A hint that the store will come to hold so many results, which makes adding them quicker.
+  void expect(std::uint64_t results);
   /// In the order of storing.
   void for_each(const std::function<void(Row key, Row result)>& visit) const;
   std::uint64_t size() const;

@@ -17,7 +17,7 @@ using netfit::Random;
 /// On each vector path that this machine has.
 void require_distances(NetworkView network, const Distances& expected,
                        std::initializer_list<Method> methods, int threads = 1) {
-  const std::string usual_path = vector_path();
+  const std::string_view usual_path = vector_path();
   for (const std::string& path : vector_paths()) {
     use_vector_path(path);
     for (const Method method : methods) {
@@ -181,7 +181,7 @@ TEST_CASE("a sum of distances beyond 64 bits is exact") {
 }
 
 TEST_CASE("a vector path is chosen by name") {
-  const std::string usual_path = vector_path();
+  const std::string_view usual_path = vector_path();
   for (const std::string& path : vector_paths()) {
     use_vector_path(path);
     CHECK(vector_path() == path);

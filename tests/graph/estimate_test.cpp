@@ -163,7 +163,7 @@ TEST_CASE("an estimate depends on its stream, but not on threads or the vector p
   const auto network = plain::random_network({4000, 0.5, 0.02, 500, 4000}, random);
   const Measurements first = estimate(network.view(), 400, 1);
   CHECK(estimate(network.view(), 400, 2).values != first.values);
-  const std::string usual_path = vector_path();
+  const std::string_view usual_path = vector_path();
   for (const std::string& path : vector_paths()) {
     use_vector_path(path);
     const Measurements again = estimate(network.view(), 400, 1, 3);

@@ -110,7 +110,7 @@ TEST_CASE("triangles among hubs match a plain count on each vector path") {
   netfit::Random random(4);
   const plain::Network network = plain::random_network({1100, 0.3, 0, 4000, 10000}, random);
   const auto [mean_local, global] = plain_clustering(network);
-  const std::string usual_path = vector_path();
+  const std::string_view usual_path = vector_path();
   for (const std::string& path : vector_paths()) {
     use_vector_path(path);
     const Measurements found = measure(network.view(), std::vector{clustering, transitivity});

@@ -231,7 +231,7 @@ TEST_CASE("the ends of the parameters' ranges give shares between 0 and 1") {
 }
 
 TEST_CASE("every vector path gives the same bits") {
-  const std::string usual = graph::vector_path();
+  const std::string_view usual = graph::vector_path();
   std::vector<std::vector<double>> results;
   for (const auto& path : graph::vector_paths()) {
     graph::use_vector_path(path);

@@ -36,6 +36,16 @@ TEST_CASE("results are found at once and after reopening, in any order") {
   }
 }
 
+TEST_CASE("expecting more results, or fewer, loses none") {
+  const Scratch scratch;
+  Store store = Store::open_to_write(scratch.path());
+  add(store, 0, 10'000);
+  store.expect(GENERATE(0, 20'000, 1'000'000));
+  add(store, 5000, 60'000);
+  CHECK(store.size() == 60'000);
+  CHECK(count_stored(store, 70'000) == 60'000);
+}
+
 TEST_CASE("for_each gives written and waiting results in the order of storing") {
   const Scratch scratch;
   Store store = Store::open_to_write(scratch.path());

@@ -24,7 +24,9 @@ struct NetworkBuilder {
     if (from == to) {
       ++loops;
     } else {
-      edges.push_back({std::min(from, to), std::max(from, to)});
+      // Which is the lower is a toss-up, so nothing branches on it.
+      const graph::Node lower = std::min(from, to);
+      edges.emplace_back() = {lower, from ^ to ^ lower};
     }
   }
   /// Throws InputError if there is no node, or if the file only claims to have so many.

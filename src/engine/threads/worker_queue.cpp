@@ -98,7 +98,7 @@ void WorkerQueue::record(std::optional<std::string> fault) {
 
 /// For the rest of the batch, if its results are as long as this one: growing would copy them.
 void WorkerQueue::make_room() {
-  constexpr std::size_t most_values = 1 << 19;
+  constexpr std::size_t most_values = 1 << 18;
   const std::size_t tasks = queue_.front().end - queue_.front().next;
   report_.results.ends.reserve(tasks);
   report_.results.values.reserve(std::min(tasks * result_.size(), most_values));

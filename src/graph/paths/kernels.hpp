@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "graph/adjacency.hpp"
@@ -30,7 +31,7 @@ struct Level {
 
 /// The inner loops, compiled for one instruction set.
 struct Kernels {
-  const char* name;
+  std::string_view name;
   /// Takes a step for a run of nodes, and returns the bits that their rows still lack.
   Node (*pull)(const Level& level, const Run& run, bool stored);
   /// The same, but only says whether the rows are full.

@@ -43,7 +43,7 @@ const Kernels& kernels() {
   return *by_default;
 }
 
-std::string vector_path() { return kernels().name; }
+std::string_view vector_path() { return kernels().name; }
 
 std::vector<std::string> vector_paths() {
   std::vector<std::string> names;

@@ -1,4 +1,5 @@
-// A task is a point's values, and is its own key. Its result is the point's row of the summary.
+// A point's key is its values and the id of the scoring, and its result is its row of the summary.
+// A task is the values of one or more points and that id. It gives each result after its length.
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
@@ -20,45 +21,104 @@ double scoring_id(const study::Study& study) {
   return static_cast<double>(hash_bytes(scoring) >> 11);
 }
 
+/// Handing a task out and back costs as much as solving a quick model. Small sweeps still give
+/// every worker many tasks.
+std::uint64_t points_for_a_task(const study::Study& study, std::uint64_t points) {
+  constexpr std::uint64_t most_points = 32, fewest_tasks = 4096;
+  return study.model->quick ? std::clamp<std::uint64_t>(points / fewest_tasks, 1, most_points) : 1;
+}
+
+/// A point's row of the summary, from the model's own numbers on.
+class Scorer {
+ public:
+  Scorer(const study::Study& study, const models::Probe& probe, std::size_t numbers)
+      : target_(study.targets.empty() ? nullptr : &study.targets.front()),
+        probe_(probe),
+        numbers_(numbers) {
+    if (target_ != nullptr) prediction_.emplace(*target_, probe).keep_only_fitted(*target_);
+  }
+
+  Row row_at(Row values, evaluate::Worker& worker) {
+    cells_.clear();
+    try {
+      worker.append_cells(values, probe_, cells_);
+    } catch (const models::Undefined& why) {
+      return cells_ = evaluate::undefined_result(why.what());
+    }
+    if (!prediction_) return cells_;
+    prediction_->predict(cells_, predicted_);
+    const problem::Score score = target_->score(predicted_);
+    cells_.resize(numbers_);
+    cells_.push_back(score.loss);
+    cells_.push_back(score.rms);
+    return cells_;
+  }
+
+ private:
+  const problem::Target* target_;
+  const models::Probe& probe_;
+  std::size_t numbers_;
+  std::optional<problem::Prediction> prediction_;
+  Numbers cells_, predicted_;
+};
+
 class SweepByPoint : public Sweep {
  public:
   explicit SweepByPoint(const study::Study& study)
       : Sweep(study, 1),
-        task_(study.axes.size() + 1, scoring_id(study)),
-        values_(task_.data(), study.axes.size()) {}
+        points_for_a_task_(points_for_a_task(study, points_.size())),
+        key_(study.axes.size() + 1, scoring_id(study)),
+        finished_key_(key_),
+        values_(key_.data(), study.axes.size()) {}
 
   evaluate::Routines routines() const override {
-    std::optional<problem::Prediction> prediction;
-    if (!study_.targets.empty()) prediction.emplace(study_.targets.front(), probe_);
-    if (prediction) prediction->keep_only_fitted(study_.targets.front());
     return {
-        {task_.back(), [this, prediction, predicted = Numbers{}](
-                           evaluate::Evaluator& evaluator, Row values, Numbers& result) mutable {
-           evaluator.worker().append_cells(values, probe_, result);
-           if (!prediction) return;
-           prediction->predict(result, predicted);
-           const problem::Score score = study_.targets.front().score(predicted);
-           result.resize(numbers_.size());
-           result.insert(result.end(), {score.loss, score.rms});
+        {key_.back(), [scorer = Scorer(study_, probe_, numbers_.size()), width = values_.size()](
+                          evaluate::Evaluator& evaluator, Row points, Numbers& result) mutable {
+           do {
+             const Row row = scorer.row_at(points.first(width), evaluator.worker());
+             result.push_back(static_cast<double>(row.size()));
+             result.insert(result.end(), row.begin(), row.end());
+             points = points.subspan(width);
+           } while (!points.empty());
          }}};
   }
 
  private:
-  Visit visit(std::uint64_t slot, Numbers& task, double& cost) override {
-    points_.at(slot, values_);
-    if (looks_up_ && store_->find(task_, result_)) return {};
-    task = task_;
-    cost = 1;
-    return {.has_task = true};
+  /// Gathers points up to one that is stored already.
+  Visit visit(std::uint64_t first, Numbers& task, double& cost) override {
+    const std::uint64_t most = std::min(points_for_a_task_, points_.size() - first);
+    task.clear();
+    std::uint64_t count = 0;
+    for (; count < most; ++count) {
+      points_.step_to(first + count, values_);
+      if (looks_up_ && store_->find(key_, result_)) break;
+      task.insert(task.end(), values_.begin(), values_.end());
+    }
+    if (count == 0) return {};
+    task.push_back(key_.back());
+    cost = static_cast<double>(count);
+    return {.has_task = true, .slots = std::min(count + 1, most)};
   }
 
-  void keep(Row task, Row result) override { store_->add(task, result); }
+  std::size_t slots_in(Row task) const override {
+    return points_for_a_task_ == 1 ? 1 : (task.size() - 1) / values_.size();
+  }
+
+  void keep(Row task, Row results) override {
+    for (; !results.empty(); task = task.subspan(values_.size())) {
+      const Row result = results.subspan(1, static_cast<std::size_t>(results[0]));
+      std::ranges::copy(task.first(values_.size()), finished_key_.begin());
+      store_->add(finished_key_, result);
+      results = results.subspan(1 + result.size());
+    }
+  }
 
   void write_summary(const store::Store& store, RowWriter& summary) override {
     const Numbers nothing(numbers_.size() + (study_.targets.empty() ? 0 : 2), not_a_number);
     for (std::uint64_t index = 0; index < points_.size(); ++index) {
-      points_.at(index, values_);
-      const bool found = store.find(task_, result_);
+      points_.step_to(index, values_);
+      const bool found = store.find(key_, result_);
       const auto cause = found ? evaluate::why_undefined(result_) : why_missing(values_);
       if (!found && !cause) continue;
       summary.add(values_);
@@ -73,7 +133,7 @@ class SweepByPoint : public Sweep {
     if (!study_.targets.empty()) all.quantities.push_back({"loss"});
     all.read = [&](models::Values values, std::span<Response> responses) {
       std::ranges::copy(values, values_.begin());
-      const bool found = store.find(task_, result_);
+      const bool found = store.find(key_, result_);
       const bool defined = found && !evaluate::why_undefined(result_);
       for (std::size_t i = 0; i < responses.size(); ++i) {
         responses[i] = {defined ? result_[i] : not_a_number};
@@ -88,8 +148,9 @@ class SweepByPoint : public Sweep {
     return result.size() > numbers_.size() && std::isnan(result.back()) ? undefined_loss : "";
   }
 
-  Numbers task_, result_;
-  std::span<double> values_;  ///< the front of task_
+  const std::uint64_t points_for_a_task_;
+  Numbers key_, finished_key_, result_;
+  std::span<double> values_;  ///< the front of key_
 };
 
 }  // namespace

@@ -124,6 +124,7 @@ class Estimator {
     }
     stopwatch_.time(tasks, std::vector<double>(tasks.size(), 1), seconds_of_timing);
     add_timed(points_, points_);
+    total_.disk_bytes -= points_ * sizeof(double);  // the length before a result is not stored
   }
 
   void add_grown(std::int64_t first, std::int64_t end, double allowed_seconds) {

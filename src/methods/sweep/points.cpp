@@ -49,7 +49,9 @@ Points::Points(const study::Study& study) : study_(study) {
     if (sensitivity && axis.values.size() > 1) ticks_.back().clear();
     if (ticks_.back().empty()) filled_.push_back(i);
     size_ *= std::max<std::size_t>(ticks_.back().size(), 1);
+    if (ticks_.back().size() > 1) fastest_ = i;
   }
+  if (!filled_.empty()) fastest_.reset();
   if (sweep.design == study::Design::sobol) sobol_.emplace(filled_.size(), study.seed);
   if (sweep.design == study::Design::latin) latin_.emplace(sweep.points, study.seed);
   if (!filled_.empty()) size_ *= sweep.points;
@@ -104,6 +106,12 @@ void Points::at(std::uint64_t index, std::span<double> values) const {
     values[i] = ticks[index - passes * ticks.size()];
     index = passes;
   }
+}
+
+void Points::step_to(std::uint64_t index, std::span<double> values) const {
+  const std::uint64_t tick = fastest_ ? index % ticks_[*fastest_].size() : 0;
+  if (tick == 0 || !fastest_) return at(index, values);
+  values[*fastest_] = ticks_[*fastest_][tick];
 }
 
 }  // namespace netfit::methods

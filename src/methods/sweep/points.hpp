@@ -23,6 +23,8 @@ class Points {
   std::uint64_t size() const { return size_; }
   /// Fills one place of `values` for each parameter of the model.
   void at(std::uint64_t index, std::span<double> values) const;
+  /// The same, and quicker, where `values` hold the point before this one, if there is one.
+  void step_to(std::uint64_t index, std::span<double> values) const;
   /// The parameters that the design fills; for sensitivity, the factors.
   const std::vector<std::size_t>& filled() const { return filled_; }
 
@@ -37,6 +39,7 @@ class Points {
   std::optional<Sobol> sobol_;
   std::optional<LatinHypercube> latin_;
   std::uint64_t size_ = 1;
+  std::optional<std::size_t> fastest_;  ///< the last parameter that varies, in a plain grid
 };
 
 }  // namespace netfit::methods

@@ -31,16 +31,22 @@ Sweep::Sweep(const study::Study& study, std::uint64_t slots_per_point)
 
 void Sweep::start(store::Store& store) {
   store_ = &store;
+  if (study_.model->quick) store.expect(slots_);
   looks_up_ = store.size() > 0 || !study_.model->quick;
   if (store.progress().total == slots_) done_before_ = store.progress().done;
 }
 
 bool Sweep::next(Numbers& task, double& cost) {
+  if (!retries_.empty()) {
+    task = std::move(retries_.back());
+    retries_.pop_back();
+    return true;
+  }
   for (int visits = 0; visits < most_visits_per_take && cursor_ < slots_; ++visits) {
     const Visit outcome = visit(cursor_, task, cost);
     cursor_ += outcome.slots;
     if (outcome.has_task && (study_.model->quick || tasks_in_hand_.insert(task).second)) {
-      ++tasks_out_;
+      slots_out_ += slots_in(task);
       done_before_ = 0;
       return true;
     }
@@ -50,15 +56,23 @@ bool Sweep::next(Numbers& task, double& cost) {
 
 void Sweep::finished(Row task, Row result) {
   keep(task, result);
+  bundled_ += slots_in(task) - 1;
   settle(task);
 }
 
 void Sweep::settle(Row task) {
-  --tasks_out_;
+  slots_out_ -= slots_in(task);
   if (!tasks_in_hand_.empty()) tasks_in_hand_.erase(Numbers(task.begin(), task.end()));
 }
 
 std::string Sweep::failed(Row task, const std::string& message) {
+  if (const std::size_t points = slots_in(task); points > 1) {
+    for (std::size_t point = 0; point < points; ++point) {
+      const Row values = task.subspan(point * study_.axes.size(), study_.axes.size());
+      retries_.emplace_back(values.begin(), values.end()).push_back(task.back());
+    }
+    return "";
+  }
   settle(task);
   ++failed_tasks_;
   if (failures_.size() >= most_failures_kept) return "";
@@ -68,13 +82,15 @@ std::string Sweep::failed(Row task, const std::string& message) {
   return "a task failed at " + study_.model->describe(values) + ": " + message;
 }
 
-std::pair<std::uint64_t, std::uint64_t> Sweep::progress() const {
+engine::Progress Sweep::progress() const {
   // Until the cursor has passed what earlier runs stored, their count is the better one.
-  return {std::max(cursor_ - std::min(cursor_, tasks_out_ + failed_tasks_), done_before_), slots_};
+  return {.done = std::max(cursor_ - std::min(cursor_, slots_out_ + failed_tasks_), done_before_),
+          .total = slots_,
+          .bundled = bundled_};
 }
 
 std::optional<std::string> Sweep::why_missing(models::Values values) const {
-  if (!exhausted() || tasks_out_ > 0) return std::nullopt;
+  if (!exhausted() || slots_out_ > 0) return std::nullopt;
   const auto failure = failures_.find(Numbers(values.begin(), values.end()));
   return "a task failed" + (failure == failures_.end() ? "" : ": " + failure->second) +
          "; run again to retry it";

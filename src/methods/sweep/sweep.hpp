@@ -11,7 +11,7 @@
 namespace netfit::methods {
 
 /// A sweep is a row of slots, one for each replicate of each point, and a cursor that passes along
-/// it once, making a task of each slot that the store cannot fill.
+/// it once, making a task of each slot that the store cannot fill, or of several.
 class Sweep : public Method, public evaluate::TaskStream {
  public:
   void run(evaluate::Evaluator& evaluator) final { evaluator.executor.drain(*this); }
@@ -20,20 +20,22 @@ class Sweep : public Method, public evaluate::TaskStream {
 
   void start(store::Store& store) final;
   bool next(Numbers& task, double& cost) final;
-  bool exhausted() const final { return cursor_ == slots_; }
+  bool exhausted() const final { return cursor_ == slots_ && retries_.empty(); }
   void finished(Row task, Row result) final;
   std::string failed(Row task, const std::string& message) final;
-  std::pair<std::uint64_t, std::uint64_t> progress() const final;
+  engine::Progress progress() const final;
 
  protected:
   Sweep(const study::Study& study, std::uint64_t slots_per_point);
 
   struct Visit {
     bool has_task = false;
-    std::uint64_t slots = 1;  ///< that this visit settles; more only without a task
+    std::uint64_t slots = 1;  ///< that this visit settles
   };
   /// Slots are visited in order. Every task begins with its point's values.
   virtual Visit visit(std::uint64_t slot, Numbers& task, double& cost) = 0;
+  /// Above 1, the task is the values of so many points and then its routine's id.
+  virtual std::size_t slots_in(Row /*task*/) const { return 1; }
   virtual void keep(Row task, Row result) = 0;
   virtual void write_summary(const store::Store& store, RowWriter& summary) = 0;
   virtual Responses responses(const store::Store& store) = 0;
@@ -54,7 +56,9 @@ class Sweep : public Method, public evaluate::TaskStream {
   void settle(Row task);
 
   const std::uint64_t slots_;
-  std::uint64_t cursor_ = 0, tasks_out_ = 0, failed_tasks_ = 0, done_before_ = 0;
+  std::uint64_t cursor_ = 0, slots_out_ = 0, failed_tasks_ = 0, done_before_ = 0, bundled_ = 0;
+  /// The points of failed tasks of several, a task each, so that only those at fault fail again.
+  std::vector<Numbers> retries_;
   std::map<Numbers, std::string> failures_;
   /// A design can hold a point twice, as a sensitivity design does with listed values.
   std::set<Numbers> tasks_in_hand_;

@@ -7,6 +7,14 @@
 #include "graph/observables.hpp"
 
 namespace netfit::python {
+namespace {
+
+[[noreturn, gnu::noinline]] void refuse_end(std::int64_t end, std::int64_t bound) {
+  throw InputError(
+      fmt::format("an edge names node {}; with nodes={} they are 0 to {}", end, bound, bound - 1));
+}
+
+}  // namespace
 
 data::Network network_of(std::span<const std::int64_t> ends, std::int64_t bound, bool isolated) {
   if (bound < 1) throw InputError("the network has no nodes");
@@ -17,10 +25,7 @@ data::Network network_of(std::span<const std::int64_t> ends, std::int64_t bound,
   std::vector<graph::Node> numbers(isolated ? 0 : bound, unseen);
   data::NetworkBuilder builder{.nodes = static_cast<std::size_t>(isolated ? bound : 0)};
   const auto node_of = [&](std::int64_t end) {
-    if (end < 0 || end >= bound) {
-      throw InputError(fmt::format("an edge names node {}; with nodes={} they are 0 to {}", end,
-                                   bound, bound - 1));
-    }
+    if (end < 0 || end >= bound) refuse_end(end, bound);
     if (isolated) return static_cast<graph::Node>(end);
     if (numbers[end] == unseen) numbers[end] = static_cast<graph::Node>(builder.nodes++);
     return numbers[end];

@@ -1,5 +1,6 @@
 #include "store/folder/run_folder.hpp"
 
+#include <future>
 #include <list>
 #include <stdexcept>
 
@@ -97,7 +98,11 @@ void Store::Folder::publish(const Outputs& outputs, const Progress& progress) {
     drafts.emplace_back(*leased_, name).file().write(0, bytes);
   }
   for (auto& draft : drafts) {
-    publication.fingerprints[draft.file().path().filename()] = draft.file().fingerprint();
+    File& file = draft.file();
+    // Reading it back need not wait for the disk.
+    auto fingerprint = std::async([&file] { return file.fingerprint(); });
+    file.sync();
+    publication.fingerprints[file.path().filename()] = fingerprint.get();
   }
 
   outputs_intact_ = false;

@@ -1,6 +1,7 @@
 #include "store/hdf5/results_writer.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <future>
 #include <optional>
 #include <span>
@@ -33,8 +34,17 @@ void write_attribute(hid_t object, const std::string& name, hid_t type, const vo
   attribute.close();
 }
 
+/// The bits of the number that fills a whole piece, as a fixed parameter does.
+std::optional<std::uint64_t> constant_of(const Column& piece) {
+  const auto* numbers = std::get_if<Numbers>(&piece.cells);
+  if (numbers == nullptr || numbers->size() < piece_rows) return std::nullopt;
+  const auto bits = std::bit_cast<std::uint64_t>(numbers->front());
+  const auto is_same = [&](double number) { return std::bit_cast<std::uint64_t>(number) == bits; };
+  return std::ranges::all_of(*numbers, is_same) ? std::optional(bits) : std::nullopt;
+}
+
 /// A column that fits in one piece is stored plainly; a longer one grows chunk by chunk.
-Handle create_dataset(hid_t group, const Column& first_piece) {
+Handle create_dataset(hid_t group, const Column& first_piece, std::optional<std::uint64_t> fill) {
   const hsize_t rows = first_piece.size();
   const Handle list = creation_list(H5P_DATASET_CREATE);
   const hsize_t most = rows < piece_rows ? rows : H5S_UNLIMITED;
@@ -42,6 +52,7 @@ Handle create_dataset(hid_t group, const Column& first_piece) {
     const bool text = std::holds_alternative<Texts>(first_piece.cells);
     checked(H5Pset_chunk(list, 1, text ? &text_chunk_rows : &piece_rows));
   }
+  if (fill) checked(H5Pset_fill_value(list, H5T_NATIVE_DOUBLE, &*fill));
   return Handle(H5Dcreate2(group, first_piece.name.c_str(), type_of(first_piece),
                            Handle(H5Screate_simple(1, &rows, &most)), H5P_DEFAULT, list,
                            H5P_DEFAULT));
@@ -54,13 +65,17 @@ class ColumnWriter {
   void write(const Column& piece) {
     if (dataset_ && piece.size() == 0) return;
     const hsize_t end = written_ + piece.size();
+    const auto constant = constant_of(piece);
     if (dataset_) {
       checked(H5Dset_extent(*dataset_, &end));
     } else {
-      dataset_.emplace(create_dataset(group_, piece));
+      fill_ = constant;
+      dataset_.emplace(create_dataset(group_, piece, fill_));
       type_.emplace(type_of(piece));
     }
-    std::visit([&](const auto& cells) { write_cells(cells); }, piece.cells);
+    if (!constant || constant != fill_) {
+      std::visit([&](const auto& cells) { write_cells(cells); }, piece.cells);
+    }
     checksum_ = with_piece(checksum_, piece);
     written_ = end;
   }
@@ -96,6 +111,7 @@ class ColumnWriter {
 
   hid_t group_;
   std::optional<Handle> dataset_, type_;
+  std::optional<std::uint64_t> fill_;  ///< what rows read as that were never written
   hsize_t written_ = 0;
   std::uint64_t checksum_ = 0;
 };

@@ -37,6 +37,7 @@ class Journal {
   const std::vector<Publication>& publications() const { return publications_; }
   bool ends_with_publication();
 
+  void expect(std::uint64_t records) { index_.reserve(records); }
   bool find(Row key, std::vector<double>& result);
   void for_each(const std::function<void(Row key, Row result)>& visit);
   /// Returns how many bytes it wrote.

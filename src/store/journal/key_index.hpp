@@ -22,6 +22,8 @@ class KeyIndex {
   std::uint64_t size() const { return size_; }
   /// `offset` is above 0. Throws Failure unless it is below offset_limit.
   void insert(std::uint64_t hash, std::uint64_t offset);
+  /// Spares the pauses of growing, up to a size that any machine can afford.
+  void reserve(std::uint64_t keys);
   void prefetch(std::uint64_t hash) const { __builtin_prefetch(region_of(hash) + home_of(hash)); }
 
   /// Offers each candidate offset to `matches` until that returns true.
@@ -54,7 +56,7 @@ class KeyIndex {
   std::uint64_t after(std::uint64_t slot) const { return (slot + 1) & (region_size() - 1); }
   std::uint64_t region_size() const { return std::uint64_t{1} << region_bits_; }
   void place(std::uint64_t* region, std::uint64_t entry) const;
-  void grow();
+  void grow(int region_bits);
 
   int region_bits_ = 5;
   Slots slots_;

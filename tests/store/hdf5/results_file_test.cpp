@@ -69,6 +69,24 @@ TEST_CASE("empty text takes no space") {
   CHECK(fs::file_size(publish_in(scratch, {{{"summary", write}}})) < 10'000);
 }
 
+TEST_CASE("a constant column takes no space, and one that changes late keeps every bit") {
+  const Scratch scratch;
+  const double constant = GENERATE(1.5, -0.0, not_a_number);
+  constexpr std::size_t piece = 32'768;
+  Numbers numbers(6 * piece, constant);
+  const auto write = [&](const TableSink& sink) { sink({{{"x", numbers}}}); };
+  for (const bool changed : {false, true}) {
+    if (changed) {
+      std::fill_n(numbers.begin() + 2 * piece, piece, 0.0);
+      numbers[5 * piece - 1] = 2;
+    }
+    const fs::path path = publish_in(scratch, {{{"summary", write}}});
+    CHECK(fs::file_size(path) / (piece * sizeof(double)) == (changed ? 2 : 0));
+    const Numbers read = ResultsFile(path).read("summary").find("x")->as_numbers();
+    CHECK(std::ranges::equal(std::as_bytes(std::span(read)), std::as_bytes(std::span(numbers))));
+  }
+}
+
 TEST_CASE("an open results file outlives its replacement") {
   const Scratch scratch;
   const ResultsFile file(publish_in(scratch, outputs(1)));

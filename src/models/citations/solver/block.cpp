@@ -65,8 +65,7 @@ HWY_AFTER_NAMESPACE();
 namespace netfit::models {
 
 BlockSolver block_solver() {
-  const std::string name = graph::vector_path();
-  [[maybe_unused]] const std::string_view path = name;
+  [[maybe_unused]] const std::string_view path = graph::vector_path();
 #if HWY_TARGETS & HWY_AVX3
   if (path == "AVX-512") return N_AVX3::solve_runs;
 #endif

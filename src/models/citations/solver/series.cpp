@@ -33,7 +33,8 @@ constexpr auto inverse_of_two_more = [] {
       (other[0] | other[1] | other[2] | other[3]) == 0)
     return;
   base_ = rates.base, slope_ = rates.slope, known_first_ = first, known_width_ = width;
-  steps_.clear();
+  if (!steps_) steps_ = std::make_unique_for_overwrite<Step[]>(most_series_terms);
+  known_steps_ = 0;
   least_p_ = (rates.base + rates.slope * first) * (first + 1);
   p_ = (rates.base + rates.slope * (last - 1)) * last, p_step_ = bend - rise;
   a_step_ = rise - (2 * bend + 1);
@@ -42,23 +43,31 @@ constexpr auto inverse_of_two_more = [] {
 
 [[gnu::always_inline]] inline void Series::add_steps() {
   const double bend = 2 * slope_;
-  for (std::size_t j = steps_.size(), end = j + terms_between_checks; j < end; ++j) {
-    const Lanes factor = (width - static_cast<double>(j + 1)) * inverse_of_two_more[j];
+  const Lanes least_p = least_p_;
+  Lanes p = p_, p_step = p_step_, a_step = a_step_, b = b_, b_step = b_step_;
+  Lanes left = width - static_cast<double>(known_steps_);
+#pragma GCC unroll 4
+  for (std::size_t count = 0; count < terms_between_checks; ++count) {
+    const std::size_t j = known_steps_ + count;
+    left -= 1;
+    const Lanes factor = left * inverse_of_two_more[j];
     // Past its stretch's start a lane's terms are zero, but p could be too.
-    const Lanes scale = factor / (p_ > least_p_ ? p_ : least_p_);
-    steps_.push_back({factor, scale, scale * b_, a_step_});
-    p_ += p_step_, p_step_ += bend;
-    a_step_ -= 2 * bend;
-    b_ += b_step_, b_step_ += bend;
+    const Lanes scale = factor / (p > least_p ? p : least_p);
+    steps_[j] = {factor, scale, scale * b, a_step};
+    p += p_step, p_step += bend;
+    a_step -= 2 * bend;
+    b += b_step, b_step += bend;
   }
+  p_ = p, p_step_ = p_step, a_step_ = a_step, b_ = b, b_step_ = b_step;
+  known_steps_ += terms_between_checks;
 }
 
 /// Whether more are needed.
 [[gnu::always_inline]] inline bool Series::add_terms(std::size_t j) {
-  if (j == steps_.size()) add_steps();
+  if (j == known_steps_) add_steps();
   Lanes term = term_, moment = moment_, terms = terms_, moments = moments_, a = a_;
 #pragma GCC unroll 4
-  for (const Step& step : std::span(steps_).subspan(j).first<terms_between_checks>()) {
+  for (const Step& step : std::span(&steps_[j], terms_between_checks)) {
     const Lanes next = step.scale * a * term - step.scaled_b * moment;
     moment = step.factor * term;
     terms += term;
@@ -67,9 +76,10 @@ constexpr auto inverse_of_two_more = [] {
     a += step.a_step;
   }
   term_ = term, moment_ = moment, terms_ = terms, moments_ = moments, a_ = a;
-  auto counts = term > negligible_term * terms;
-  counts |= __builtin_shufflevector(counts, counts, 2, 3, 0, 1);
-  return (counts[0] | counts[1]) != 0;
+  const auto counts = term > negligible_term * terms;
+  const auto either =
+      __builtin_shufflevector(counts, counts, 0, 1) | __builtin_shufflevector(counts, counts, 2, 3);
+  return (either[0] | either[1]) != 0;
 }
 
 [[gnu::always_inline]] inline void Series::finish(const Rates& rates) {

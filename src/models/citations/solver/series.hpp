@@ -9,8 +9,8 @@
 // Every d_j is positive, so the sums lose no digits, and their terms end up falling as (n / K)^j.
 #pragma once
 
+#include <memory>
 #include <span>
-#include <vector>
 
 #include "models/citations/rates.hpp"
 
@@ -49,7 +49,8 @@ class alignas(32) Series {
   // What `steps_` are for, and quadratics in j that go on from them by their differences.
   Lanes known_first_{}, known_width_{}, least_p_{}, p_{}, p_step_{}, a_step_{}, b_{}, b_step_{};
   double base_ = 0, slope_ = 0;
-  std::vector<Step> steps_;
+  std::unique_ptr<Step[]> steps_;
+  std::size_t known_steps_ = 0;
   bool open_ = false;
 };
 

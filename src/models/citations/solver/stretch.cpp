@@ -46,7 +46,9 @@ class Stretches {
   std::int64_t add_to(const Rates& rates, double& reached, BinnedPapers& out) {
     Series::sum(rates, std::span(series_).first((used_ - 1) / Series::lanes + 1));
     double share = reached;
-    for (std::size_t i = 0; i < used_ && share >= least_share; ++i) {
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < bins_.size(); ++i) {
+      if (i == used_ || share < least_share) break;
       const Series& series = series_[i / Series::lanes];
       out.live[bins_[i]] += share * series.live[i % Series::lanes];
       out.dead[bins_[i]] += share * series.dead[i % Series::lanes];
@@ -71,15 +73,12 @@ class Stretches {
     return std::max<std::int64_t>(1, static_cast<std::int64_t>(passing / staying));
   }
 
+  /// Whether the rates allow any stretch from `from_` to `end_`. Both sides are linear in k.
   bool suit(const Rates& rates) const {
-    double excess = 0;
-    for (const Series& series : std::span(series_).first((used_ - 1) / Series::lanes + 1)) {
-      for (std::size_t i = 0; i < Series::lanes; ++i) {
-        excess = std::max(excess, series.width[i] * staying_at(rates, series.first[i]) -
-                                      passing_at(rates, series.first[i]));
-      }
-    }
-    return excess == 0;
+    const auto allow = [&](double k) {
+      return staying_at(rates, k) <= most_decay * citation_rate(rates, k);
+    };
+    return allow(static_cast<double>(from_)) && allow(static_cast<double>(end_));
   }
 
   std::array<Series, series_at_once> series_;
@@ -98,7 +97,9 @@ Front sum_stretches(const Rates& given, std::span<const std::int64_t> bounds, Bi
   const std::int64_t end = bounds.back();
   std::int64_t k = 0;
   double reached = 1;
-  for (std::size_t bin = 0; k < std::min(end, stretch::first_k) && reached >= least_share; ++k) {
+#pragma GCC unroll 10
+  for (std::size_t bin = 0; k < stretch::first_k; ++k) {
+    if (k == end || reached < least_share) break;
     while (bounds[bin + 1] <= k) ++bin;
     const auto next = static_cast<double>(k + 1);
     const double p = citation_rate(rates, next - 1) * next;
