@@ -58,6 +58,7 @@ Node* Visit::pull(const Adjacency& lists, Node level, Node* end) {
 
 void count_degrees(NetworkView network, std::vector<Node>& degrees) {
   degrees.assign(network.nodes, 0);
+#pragma GCC unroll 4
   for (const Edge& edge : network.edges) {
     ++degrees[edge.from];
     ++degrees[edge.to];
@@ -96,14 +97,16 @@ void list_by_degree(NetworkView network, Adjacency& lists) {
   for (Node node = 0; node < network.nodes; ++node) {
     cursors[node] = {ranks[node], lists.starts[ranks[node]]};
   }
-  constexpr std::uint32_t entries_in_a_line = 16;
-  const auto append = [&](Cursor& list, Node entry) {
-    __builtin_prefetch(entries + list.next + entries_in_a_line);
-    entries[list.next++] = entry;
-  };
+  // Fetches a list's next cache line just before it is needed, and no sooner, to spare the cache.
+  constexpr std::uint32_t ahead = 4;
   for (const auto [from, to] : network.edges) {
-    append(cursors[from], cursors[to].rank);
-    append(cursors[to], cursors[from].rank);
+    const Cursor first = cursors[from], second = cursors[to];
+    cursors[from].next = first.next + 1;
+    cursors[to].next = second.next + 1;
+    entries[first.next] = second.rank;
+    entries[second.next] = first.rank;
+    __builtin_prefetch(entries + first.next + ahead);
+    __builtin_prefetch(entries + second.next + ahead);
   }
   std::fill_n(entries + lists.ends(), lookahead, 0);
 }

@@ -98,6 +98,17 @@ TEST_CASE("batches match a plain search where deep nodes lie on shortest paths")
   }
 }
 
+TEST_CASE("sources that wait for deeper ones give the plain sum and diameter") {
+  Random random(8);
+  for (int trial = 0; trial < 40; ++trial) {
+    const auto nodes = static_cast<Node>(20 + random.below(trial % 4 == 0 ? 1500 : 600));
+    const auto few = [&] { return static_cast<Node>(random.below(1 + random.below(nodes))); };
+    const auto network = plain::random_network(
+        {nodes, 1 - std::pow(random.uniform(), 3), 0, few() / 32, few() / 8}, random);
+    require_distances(network.view(), plain::distances(network), {Method::batches});
+  }
+}
+
 TEST_CASE("two depths bound every distance, and neighbours' depths differ by a step at most") {
   Random random(7);
   for (int trial = 0; trial < 200; ++trial) {

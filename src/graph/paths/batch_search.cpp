@@ -11,7 +11,8 @@
 // - Nodes are taken in runs of equal degree and depth, whose loops have no branch. A run is dropped
 //   once its rows are full, or as soon as the way by the greatest hubs shows that they are.
 // - Deep nodes are sources first, since later batches need their rows for few levels.
-// - Where there are no hubs, the first levels push from the few rows that have any bit.
+// - Where there are no hubs, the sources set out so as to reach the middle together, and the levels
+//   until then push from the few rows that have any bit.
 
 #include "graph/paths/batch_search.hpp"
 
@@ -21,6 +22,7 @@
 #include "graph/paths/kernels.hpp"
 #include "graph/paths/layout.hpp"
 #include "graph/paths/share_work.hpp"
+#include "graph/paths/sources.hpp"
 #include "graph/paths/tiles.hpp"
 #include "graph/paths/wave.hpp"
 
@@ -30,26 +32,32 @@ namespace {
 class Batch {
  public:
   /// What the levels from 2 on add to the distances.
-  Distances search(const Layout& layout, Tiles& tiles, Node own_block) {
+  [[gnu::noinline]] Distances search(const Layout& layout, Tiles& tiles, Node own_block) {
     layout_ = &layout;
     tiles_ = &tiles;
     own_ = own_block;
     known_ = std::min(tiles.finished(), own_);
-    empty_ = bits_from(layout.size_of(own_));
+    Sources sources(layout, own_);
+    empty_ = sources.empty_row();
     open_runs();
-    take_first_level();
-    bool pushing = start_wave();
+    bool pushing = take_first_level(sources);
+    const auto targets = std::span(open_).subspan(own_, layout.blocks() - own_);
     Distances found;
     for (Node level = 2;; ++level) {
-      pushing = pushing && wave_.is_thin();
+      level_.full_depth = full_depth(level);
       const std::uint64_t missing = pushing ? wave_.push(level_) : pull_targets(level);
       if (missing == 0) break;
       found.sum += missing;
-      found.longest = level + 1;
+      found.longest =
+          std::max(found.longest, level + 1 - sources.shortest_wait(targets, level_.after));
       if (!pushing && any_target_open(level + 1)) prepare_relays(level);
       std::swap(level_.before, level_.after);
       fill_closed_runs(level + 1);
+      const std::span<const Run> started = sources.set_out(level, level_.before);
+      if (pushing) wave_.add(started);
+      pushing = pushing && wave_.is_thin();
     }
+    found.sum -= sources.pairs_waited();
     if (is_hub_batch()) tiles.finish(own_);
     return found;
   }
@@ -63,9 +71,10 @@ class Batch {
 
   /// No source is further from a node than their two depths together. Such a row need not even be
   /// written, since one level later the same holds for its neighbours.
-  bool is_surely_full(Node depth, Node level) const {
-    return depth + layout_->deepest(own_) <= 2 * level;
+  std::int64_t full_depth(Node level) const {
+    return 2 * std::int64_t{level} - layout_->deepest(own_);
   }
+  bool is_surely_full(Node depth, Node level) const { return depth <= full_depth(level); }
 
   /// Whether the bits of an earlier block's row would reach every target after it is surely full.
   /// Its piece goes on only with nodes that are no deeper than the sources.
@@ -98,14 +107,16 @@ class Batch {
     }
   }
 
-  void take_first_level() {
+  /// Returns whether the next level is to be pushed.
+  bool take_first_level(Sources& sources) {
     const Adjacency& lists = layout_->lists();
     Row* const rows = buffer_.reserve(2 * std::size_t{lists.nodes()});
-    level_ = {.lists = &lists, .before = rows, .after = rows + lists.nodes()};
-    constexpr std::uint64_t many_for_a_row = 16;
-    const Node first = own_ * block_size;
-    const std::uint64_t ends = lists.starts[first + layout_->size_of(own_)] - lists.starts[first];
-    if (ends > many_for_a_row * lists.nodes()) return mark_word_by_word();
+    level_ = {
+        .lists = &lists, .before = rows, .after = rows + lists.nodes(), .reads_lone = !in_pieces()};
+    if (sources.have_long_lists()) {
+      sources.mark_all(level_);
+      return false;
+    }
     clear_rows(rows, known_ * block_size);
     for (Node block = known_; block < layout_->blocks(); ++block) {
       // The runs that are read come first.
@@ -113,44 +124,13 @@ class Batch {
       for (const Run* run : open_[block]) count += is_read(*run) ? run->count : 0;
       clear_rows(rows + block * block_size, count);
     }
-    for (Node bit = 0; bit < layout_->size_of(own_); ++bit) {
-      rows[first + bit].set(bit);
-      for (const Node offset : lists[first + bit]) rows[offset / row_words].set(bit);
-    }
-  }
-
-  /// One word of each row fits in the first-level cache, where the rows do not.
-  void mark_word_by_word() {
-    const Adjacency& lists = layout_->lists();
-    for (Node word = 0; word < row_words; ++word) {
-      words_.assign(lists.nodes(), empty_.words[word]);
-      const Node end = std::min((word + 1) * word_bits, layout_->size_of(own_));
-      for (Node bit = word * word_bits; bit < end; ++bit) {
-        const std::uint64_t mark = std::uint64_t{1} << bit % word_bits;
-        words_[own_ * block_size + bit] |= mark;
-        for (const Node offset : lists[own_ * block_size + bit]) words_[offset / row_words] |= mark;
-      }
-      for (Node node = 0; node < lists.nodes(); ++node)
-        level_.before[node].words[word] = words_[node];
-    }
-  }
-
-  /// Hubs are reached at once, and a wave that holds them is never thin.
-  bool start_wave() {
+    const std::span<const Run> started = sources.set_out(1, rows);
+    // Hubs are reached at once, and a wave that holds them is never thin.
     if (layout_->hub_blocks() > 0) return false;
     wave_.start(*layout_, own_);
-    if (wave_.is_thin()) clear_rows(level_.after, layout_->lists().nodes());
-    return true;
-  }
-
-  /// Calls `step` for the runs of a block that may still lack bits. It says if they are full now.
-  void advance(Node block, Node level, const auto& step) {
-    std::erase_if(open_[block], [&](const Run* run) {
-      if (is_surely_full(run->depth, level)) return true;
-      if (!step(*run)) return false;
-      if (is_read(*run)) closed_.push_back(run);
-      return true;
-    });
+    wave_.add(started);
+    if (wave_.is_thin()) clear_rows(level_.after, lists.nodes());
+    return wave_.is_thin();
   }
 
   /// A run that has just become full is so in one buffer only.
@@ -168,12 +148,7 @@ class Batch {
     std::uint64_t missing_pairs = 0;
     for (Node block = own_; block < layout_->blocks(); ++block) {
       if (open_[block].empty()) continue;
-      std::uint64_t missing = 0;
-      advance(block, level, [&](const Run& run) {
-        const Node bits = pull(level_, run, is_read(run));
-        missing += bits;
-        return bits == 0;
-      });
+      const std::uint64_t missing = pull(level_, open_[block], closed_);
       missing_pairs += (block == own_ ? 1 : 2) * missing;
       const bool reached = missing < layout_->size_of(block) * block_size;
       if (is_hub_batch() && block > own_ && reached) {
@@ -192,11 +167,11 @@ class Batch {
     const auto relay = kernels().relay;
     for (Node block = known_; block < own_; ++block) {
       std::erase_if(open_[block], [&](const Run* run) { return is_too_late(run->depth, level); });
-      advance(block, level, [&](const Run& run) { return relay(level_, run); });
+      relay(level_, open_[block], closed_);
     }
   }
 
-  Row empty_{};  ///< a short batch's spare bits count as reached
+  Row empty_{};
   Level level_{};
   const Layout* layout_ = nullptr;
   Tiles* tiles_ = nullptr;
@@ -205,9 +180,8 @@ class Batch {
   Node deepest_target_ = 0;
   Wave wave_;
   RowBuffer buffer_;
-  std::vector<std::uint64_t> words_;
-  std::vector<std::vector<const Run*>> open_;  ///< of each block, those that are not yet full
-  std::vector<const Run*> closed_;             ///< at this level
+  std::vector<Runs> open_;  ///< of each block, those that are not yet full
+  Runs closed_;             ///< at this level
 };
 
 Distances search_layout(const Layout& layout, Tiles& tiles, int threads, Node stride) {

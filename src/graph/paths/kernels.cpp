@@ -28,6 +28,16 @@ constexpr std::size_t lanes = hn::MaxLanes(Words());
 HWY_INLINE Vector count_bits(Vector bits) {
 #if HWY_TARGET == HWY_SCALAR
   return hn::PopulationCount(bits);
+#elif HWY_TARGET == HWY_AVX2
+  // A byte's count is the difference of 4 + that of one half and 4 - that of the other.
+  const auto count_halves = [](__m256i halves, __m128i table) {
+    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table),
+                               _mm256_and_si256(halves, _mm256_set1_epi8(15)));
+  };
+  return {_mm256_sad_epu8(
+      count_halves(bits.raw, _mm_setr_epi8(4, 5, 5, 6, 5, 6, 6, 7, 5, 6, 6, 7, 6, 7, 7, 8)),
+      count_halves(_mm256_srli_epi16(bits.raw, 4),
+                   _mm_setr_epi8(4, 3, 3, 2, 3, 2, 2, 1, 3, 2, 2, 1, 2, 1, 1, 0)))};
 #else
   return hn::SumsOf8(
       hn::PopulationCount(hn::BitCast(hn::Repartition<std::uint8_t, Words>(), bits)));

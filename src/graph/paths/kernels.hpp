@@ -27,15 +27,20 @@ struct Level {
   const Adjacency* lists;  ///< as Layout gives them
   Row* before;
   Row* after;
+  bool reads_lone = false;      ///< whether the rows of lone nodes are needed
+  std::int64_t full_depth = 0;  ///< rows no deeper than this are surely full, and are not written
 };
+
+using Runs = std::vector<const Run*>;
 
 /// The inner loops, compiled for one instruction set.
 struct Kernels {
   std::string_view name;
-  /// Takes a step for a run of nodes, and returns the bits that their rows still lack.
-  Node (*pull)(const Level& level, const Run& run, bool stored);
-  /// The same, but only says whether the rows are full.
-  bool (*relay)(const Level& level, const Run& run);
+  /// Takes a step for the `open` runs, and returns the bits that their rows still lack. The full
+  /// runs leave, and those of them that were written are added to `closed`.
+  Node (*pull)(const Level& level, Runs& open, Runs& closed);
+  /// The same without counting.
+  void (*relay)(const Level& level, Runs& open, Runs& closed);
   /// Takes a step by adding the rows of `nodes` to their neighbours'.
   void (*push)(const Level& level, std::span<const Node> nodes);
   /// The bits that two runs of rows share.

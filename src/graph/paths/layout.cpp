@@ -142,7 +142,7 @@ void Layout::find_runs(const Adjacency& network) {
 /// The hubs keep their numbers, so their long lists stay where they are.
 void Layout::renumber(Adjacency& network) {
   const std::uint32_t hub_ends = network.starts[hubs_];
-  const auto offset_of = [&](Node old) { return numbers_[old] * row_words; };
+  const auto offset_of = [numbers = numbers_.data()](Node old) { return numbers[old] * row_words; };
   moved_.starts.assign(1, hub_ends);
   make_room(moved_.entries, network.ends() - hub_ends);
   auto next = moved_.entries.begin();
@@ -151,7 +151,8 @@ void Layout::renumber(Adjacency& network) {
     moved_.starts.push_back(moved_.starts.back() + network.degree(old));
   }
   const auto hub_entries = std::span(network.entries).first(hub_ends);
-  std::ranges::transform(hub_entries, hub_entries.begin(), offset_of);
+#pragma GCC unroll 4
+  for (Node& entry : hub_entries) entry = offset_of(entry);
   std::copy(moved_.entries.begin(), next, network.entries.begin() + hub_ends);
   std::ranges::copy(moved_.starts, network.starts.begin() + hubs_);
   lists_ = &network;

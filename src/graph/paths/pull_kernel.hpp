@@ -64,7 +64,7 @@ HWY_INLINE Union unite_long_list(const Word* rows, const Node* offset, Node size
 }
 
 /// Hands each node of a run its union. The loop over a short list unrolls.
-template <Node degree = 1>
+template <bool fetches, Node degree = 1>
 HWY_INLINE void unite_run(const Level& level, const Run& run, const auto& take) {
   const Word* const rows = level.before->words.data();
   const Node* const starts = level.lists->starts.data() + run.first;
@@ -80,33 +80,72 @@ HWY_INLINE void unite_run(const Level& level, const Run& run, const auto& take) 
     for (Row *row = first, *end = first + run.count; row != end; ++row, offset += degree) {
       Union found(rows + offset[0]);
       for (Node index = 1; index < degree; ++index) found.add(rows + offset[index]);
-      for (Node index = 0; index < degree; ++index)
+      for (Node index = 0; fetches && index < degree; ++index)
         __builtin_prefetch(rows + offset[index + lookahead]);
       take(found, *row);
     }
   } else {
-    unite_run<degree + 1>(level, run, take);
+    unite_run<fetches, degree + 1>(level, run, take);
   }
 }
 
-[[gnu::flatten]] Node pull(const Level& level, const Run& run, bool stored) {
-  Vector ones = hn::Zero(Words());
-  Vector twos = ones;
-  unite_run(level, run, [&](const Union& found, Row& row) {
-    if (stored) found.store(row);
-    found.count_into(ones, twos);
-  });
-  const Vector bits = hn::Add(count_bits(ones), hn::Add(twos, twos));
-  return run.count * block_size - static_cast<Node>(hn::GetLane(hn::SumOfLanes(Words(), bits)));
+/// `step` takes a run and whether its rows are read, and says whether they are full now.
+HWY_INLINE void advance(const Level& level, Runs& open, Runs& closed, const auto& step) {
+  auto kept = open.begin();
+  for (const Run* run : open) {
+    if (run->depth <= level.full_depth) continue;
+    const bool read = !run->lone || level.reads_lone;
+    if (!step(*run, read)) {
+      *kept++ = run;
+    } else if (read) {
+      closed.push_back(run);
+    }
+  }
+  open.erase(kept, open.end());
 }
 
-[[gnu::flatten]] bool relay(const Level& level, const Run& run) {
-  Vector common = hn::Set(Words(), ~Word{0});
-  unite_run(level, run, [&](const Union& found, Row& row) {
-    found.store(row);
-    common = hn::And(common, found.common_bits());
+template <bool fetches>
+[[gnu::flatten]] Node pull_runs(Level level, Runs& open, Runs& closed) {
+  Node missing = 0;
+  advance(level, open, closed, [&](const Run& run, bool read) {
+    Vector ones = hn::Zero(Words());
+    Vector twos = ones;
+    unite_run<fetches>(level, run, [&](const Union& found, Row& row) {
+      if (read) found.store(row);
+      found.count_into(ones, twos);
+    });
+    const Vector bits = hn::SumOfLanes(Words(), hn::Add(count_bits(ones), hn::Add(twos, twos)));
+    const Node lacking = run.count * block_size - static_cast<Node>(hn::GetLane(bits));
+    missing += lacking;
+    return lacking == 0;
   });
-  return all_bits_set(common);
+  return missing;
+}
+
+template <bool fetches>
+[[gnu::flatten]] void relay_runs(Level level, Runs& open, Runs& closed) {
+  advance(level, open, closed, [&](const Run& run, bool /*read*/) {
+    Vector common = hn::Set(Words(), ~Word{0});
+    unite_run<fetches>(level, run, [&](const Union& found, Row& row) {
+      found.store(row);
+      common = hn::And(common, found.common_bits());
+    });
+    return all_bits_set(common);
+  });
+}
+
+/// Fetching rows early only costs time while they all fit in the second-level cache.
+bool outgrows_cache(const Level& level) {
+  constexpr Node most_cached_nodes = 3500;
+  return level.lists->nodes() > most_cached_nodes;
+}
+
+Node pull(const Level& level, Runs& open, Runs& closed) {
+  return (outgrows_cache(level) ? pull_runs<true> : pull_runs<false>)(level, open, closed);
+}
+
+void relay(const Level& level, Runs& open, Runs& closed) {
+  (outgrows_cache(level) ? relay_runs<true> : relay_runs<false>)(level, open, closed);
 }
 
 void push(const Level& level, std::span<const Node> nodes) {

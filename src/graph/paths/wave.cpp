@@ -9,8 +9,15 @@ void Wave::start(const Layout& layout, Node own_block) {
   is_reached_.assign(layout.lists().nodes(), false);
   widened_ = 0;
   reached_ends_ = 0;
-  for (Node bit = 0; bit < layout.size_of(own_) && is_thin(); ++bit) reach(own_ * block_size + bit);
-  for (const std::size_t end = reached_.size(); widened_ < end && is_thin();) widen_once();
+}
+
+void Wave::add(std::span<const Run> sources) {
+  for (const Run& run : sources) {
+    for (Node source = run.first; source < run.first + run.count && is_thin(); ++source) {
+      reach(source);
+      for (const Node offset : layout_->lists()[source]) reach(offset / row_words);
+    }
+  }
 }
 
 bool Wave::is_thin() const {

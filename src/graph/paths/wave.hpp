@@ -12,10 +12,12 @@ namespace netfit::graph {
 /// their bits than for all to pull.
 class Wave {
  public:
-  /// The rows `before` hold level 1. Those `after` must be empty.
   void start(const Layout& layout, Node own_block);
+  /// Sources whose first level has just been marked in the rows `before`.
+  void add(std::span<const Run> sources);
   bool is_thin() const;
-  /// Takes a step. Returns the ordered pairs, of those that the batch counts, still not reached.
+  /// Takes a step; before the first, the rows `after` must be empty. Returns the ordered pairs, of
+  /// those that the batch counts, still not reached.
   std::uint64_t push(const Level& level);
 
  private:
