@@ -10,7 +10,7 @@ from pathlib import Path
 
 from baseline import Baseline
 from row import Row, chosen
-from timing import BENCH, NETFIT, Usage, run_afresh, timed
+from timing import BENCH, NETFIT, Usage, by_turns, run_afresh, timed
 
 OLD = Baseline(NETFIT.parent)
 DATA = Path(os.environ.get("NETFIT_DATA", BENCH.parent.parent / "shared" / "data"))
@@ -61,9 +61,8 @@ def near_chain() -> None:
 def hybrid_sweep(folder: Path) -> None:
     study = BENCH.parent / "sweeps" / "hybrid.yaml"
     outs = {NETFIT: folder / "new", OLD.netfit: folder / "old"}
-    rounds = [[run_afresh(study, out, 2, netfit).seconds for netfit, out in outs.items()]
-              for _ in range(2)]
-    new, old = (min(times) for times in zip(*rounds))
+    new, old = by_turns(lambda: run_afresh(study, outs[NETFIT], 2).seconds,
+                        lambda: run_afresh(study, outs[OLD.netfit], 2, OLD.netfit).seconds)
     tables = {tuple(timed(netfit, "export", out, table).output
                     for table in ("summary", "replicates")) for netfit, out in outs.items()}
     Row("hybrid", "sweeps/hybrid.yaml, 2 ranks, same bytes", new, baseline="0.1.0",

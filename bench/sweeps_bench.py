@@ -9,7 +9,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 from row import Row, chosen
-from timing import BENCH, NETFIT, run, run_afresh, timed
+from timing import BENCH, NETFIT, by_turns, run, run_afresh, timed
 
 TARGET = BENCH.parent / "fitting" / "data" / "hep-th-2003.csv"
 HYBRID = BENCH.parent / "sweeps" / "hybrid.yaml"
@@ -43,10 +43,10 @@ def numpy_seconds(method: str, side: int, chunk: int, out: Path) -> float:
 
 def million(folder: Path, name: str, method: str) -> None:
     out, peer = folder / "million", folder / "peer.npy"
-    seconds = min(run_afresh(grid_study(folder, SIDE), out, 2).seconds for _ in range(3))
     chunk = min(NUMPY_CHUNKS[method],
                 key=lambda size: numpy_seconds(method, NUMPY_TRIAL_SIDE[method], size, peer))
-    baseline = numpy_seconds(method, SIDE, chunk, peer)
+    seconds, baseline = by_turns(lambda: run_afresh(grid_study(folder, SIDE), out, 2).seconds,
+                                 lambda: numpy_seconds(method, SIDE, chunk, peer))
     with h5py.File(out / "results.h5") as file:
         agree = np.allclose(file["summary/loss"][:], np.load(peer)[:, 3], rtol=1e-8, atol=0)
     Row(name, "a million live-dead points scored and stored, 2 ranks", seconds,

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ NETFIT = Path(os.environ.get("NETFIT", BENCH.parent / "build" / "netfit"))
 ENV = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
        "OMPI_MCA_pml": "ob1"}
 UNFINISHED = 3
+ROUNDS = 7
 
 
 @dataclass
@@ -32,6 +34,13 @@ def timed(*command: object) -> Usage:
     if os.waitstatus_to_exitcode(status) not in (0, UNFINISHED):
         sys.exit(f"failed: {command}")
     return Usage(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6, output, status == 0)
+
+
+def by_turns(ours: Callable[[], float], baseline: Callable[[], float]) -> tuple[float, float]:
+    """The seconds of both in the round with the median ratio. The machine's speed drifts, so only
+    times from one round compare."""
+    rounds = sorted(((ours(), baseline()) for _ in range(ROUNDS)), key=lambda pair: pair[1] / pair[0])
+    return rounds[ROUNDS // 2]
 
 
 def run(study: Path, out: Path, ranks: int, netfit: Path = NETFIT) -> Usage:
