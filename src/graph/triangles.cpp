@@ -5,6 +5,7 @@
 #include "graph/triangles.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
 #include "core/numbers.hpp"
@@ -147,15 +148,16 @@ class TriangleCounter {
 }  // namespace
 
 Clustering measure_clustering(NetworkView network, std::span<const Node> degrees) {
-  thread_local TriangleCounter counter;
-  counter.count(network, degrees);
+  // A pointer, or a shared library would look the object up anew at every use.
+  thread_local const auto counter = std::make_unique<TriangleCounter>();
+  counter->count(network, degrees);
   double local_sum = 0;
   double all_closed = 0;
   double all_pairs = 0;
   for (Node node = 0; node < network.nodes; ++node) {
     if (degrees[node] < 2) continue;
     const double pairs = degrees[node] * (degrees[node] - 1.0) / 2;
-    const auto closed = static_cast<double>(counter.triangles_at(node));
+    const auto closed = static_cast<double>(counter->triangles_at(node));
     local_sum += closed / pairs;
     all_closed += closed;
     all_pairs += pairs;

@@ -3,7 +3,7 @@
 namespace netfit::problem {
 
 Prediction::Prediction(const Target& target, const models::Probe& probe, std::size_t place)
-    : places_(target.data.size(), place), cells_of_probe_(probe.places() * probe.width()) {
+    : places_(target.data.size(), place) {
   const std::size_t width = probe.width();
   const auto cell_of = [&](std::size_t at, const Term& term) {
     return at * width + probe.offset(term.output) + term.bin;
@@ -24,23 +24,32 @@ Prediction::Prediction(const Target& target, const models::Probe& probe, std::si
                      counted ? datum.scale / probe.at[places_[i]] : 0});
     for (const Term& term : datum.terms) cells_.push_back(cell_of(places_[i], term));
   }
+  if (target.loss == Loss::poisson && uncounted_.empty()) list_counts(target);
 }
 
-void Prediction::keep_only_fitted(const Target& target) {
-  std::erase_if(sums_, [&](const Sum& sum) { return !target.data[sum.datum].fitted; });
-  places_.resize(target.fitted.back() + 1);
-  if (!uncounted_.empty()) return;
-  const auto is_single = [](const Sum& sum) { return sum.end == sum.first + 1; };
-  only_scales_ = std::ranges::all_of(sums_, is_single);
+void Prediction::list_counts(const Target& target) {
+  for (const Sum& sum : sums_) {
+    const Datum& datum = target.data[sum.datum];
+    if (!datum.fitted || datum.terms.size() > 1) continue;
+    counts_.push_back({sum.cell, sum.scale, datum.observed});
+  }
+  if (counts_.size() < target.fitted.size()) counts_.clear();
+}
+
+Score Prediction::score(const Target& target, Row cells, Numbers& scratch) const {
+  if (counts_.empty()) {
+    predict(cells, scratch);
+    return target.score(scratch);
+  }
+  double loss = 0;
+  for (const auto [cell, scale, observed] : counts_)
+    loss += deviance(scale * cells[cell], observed);
+  return score_of(loss, counts_.size());
 }
 
 void Prediction::predict(Row cells, Numbers& predicted) const {
   predicted.resize(places_.size());
   std::ranges::fill(predicted, not_a_number);
-  if (only_scales_ && cells.size() >= cells_of_probe_) {
-    for (const Sum& sum : sums_) predicted[sum.datum] = sum.scale * cells[sum.cell];
-    return;
-  }
   double counted = 1;
   for (const std::size_t cell : uncounted_) counted -= cells[cell];
   for (const Sum& sum : sums_) {

@@ -11,11 +11,10 @@ class Prediction {
   /// Data that hold at any place are predicted at `place`.
   Prediction(const Target& target, const models::Probe& probe, std::size_t place = 0);
 
-  /// The others are then not predicted, and predictions end with the last fitted one.
-  void keep_only_fitted(const Target& target);
-
   /// From one replicate. NaN for a datum that the cells do not reach.
   void predict(Row cells, Numbers& predicted) const;
+  /// The target's score of that prediction, for cells that reach every place. Quicker for counts.
+  Score score(const Target& target, Row cells, Numbers& scratch) const;
   /// From the mean of several, with its standard error.
   void predict(std::span<const Tally> cells, Numbers& predicted, Numbers& errors) const;
 
@@ -31,10 +30,17 @@ class Prediction {
     double quantum;
   };
 
+  struct Count {
+    std::size_t cell;
+    double scale, observed;
+  };
+
+  void list_counts(const Target& target);
+
   std::vector<Sum> sums_;
+  /// The fitted data of a Poisson loss, if each is a multiple of one cell.
+  std::vector<Count> counts_;
   std::vector<std::size_t> cells_, uncounted_, places_;
-  std::size_t cells_of_probe_;
-  bool only_scales_ = false;  ///< each datum is a multiple of one cell
 };
 
 }  // namespace netfit::problem

@@ -8,17 +8,6 @@
 #include "core/error.hpp"
 
 namespace netfit::problem {
-namespace {
-
-double deviance(double predicted, double observed) {
-  if (observed == 0) return 2 * predicted;
-  const double ratio = predicted / observed;
-  const double excess = ratio - 1;
-  // Rounding can leave a close match just below zero; NaN passes through.
-  return std::max(2 * observed * (excess - std::log(ratio)), 0.0);
-}
-
-}  // namespace
 
 Target::Target(TargetSettings of, const models::Model& model)
     : Blocks(
@@ -111,7 +100,7 @@ Score Target::score(Row predicted) const {
   } else {
     for (const std::size_t i : fitted) sum += std::pow(residual(i, predicted[i]), 2);
   }
-  return {sum, std::sqrt(sum / static_cast<double>(fitted.size()))};
+  return score_of(sum, fitted.size());
 }
 
 Target Target::with_observed(Row observed) const {

@@ -15,12 +15,20 @@ Target target_of(const TargetSettings& settings, const char* model = "live-dead"
   return {settings, *models::model_named(model)};
 }
 
-Numbers predictions_of(const Target& target, const Papers& papers) {
+Prediction prediction_of(const Target& target) {
   const auto model = models::model_named("live-dead");
-  Numbers cells = papers.live, predicted;
+  return {target, {{}, {model->output("live"), model->output("dead")}, target.bounds}};
+}
+
+Numbers cells_of(const Papers& papers) {
+  Numbers cells = papers.live;
   cells.insert(cells.end(), papers.dead.begin(), papers.dead.end());
-  Prediction(target, {{}, {model->output("live"), model->output("dead")}, target.bounds})
-      .predict(cells, predicted);
+  return cells;
+}
+
+Numbers predictions_of(const Target& target, const Papers& papers) {
+  Numbers predicted;
+  prediction_of(target).predict(cells_of(papers), predicted);
   return predicted;
 }
 
@@ -42,7 +50,10 @@ double predicted_for(const Target& target, const Papers& papers, const std::stri
 
 Score score_of(const TargetSettings& settings) {
   const Target target = target_of(settings);
-  return target.score(predictions_of(target, small_model));
+  const Score score = target.score(predictions_of(target, small_model));
+  Numbers scratch;
+  CHECK(prediction_of(target).score(target, cells_of(small_model), scratch).rms == score.rms);
+  return score;
 }
 
 }  // namespace

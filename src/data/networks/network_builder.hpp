@@ -14,12 +14,6 @@ struct Network {
   std::vector<graph::Edge> edges;
 };
 
-/// With the lower end first. Which that is, is a toss-up, so nothing branches on it.
-inline graph::Edge undirected(graph::Node one, graph::Node other) {
-  const graph::Node lower = std::min(one, other);
-  return {lower, one ^ other ^ lower};
-}
-
 /// Makes the edges of a file simple and undirected, and counts what that drops.
 struct NetworkBuilder {
   std::size_t nodes = 0;  ///< with the isolated ones
@@ -30,7 +24,9 @@ struct NetworkBuilder {
     if (from == to) {
       ++loops;
     } else {
-      edges.push_back(undirected(from, to));
+      // Which is the lower is a toss-up, so nothing branches on it.
+      const graph::Node lower = std::min(from, to);
+      edges.emplace_back() = {lower, from ^ to ^ lower};
     }
   }
   /// Throws InputError if there is no node, or if the file only claims to have so many.

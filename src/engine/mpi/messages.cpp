@@ -35,8 +35,14 @@ auto members(T& item) {
   }
 }
 
+/// Stands in for the bytes of a message, to learn their number.
+struct ByteCounter {
+  std::size_t size = 0;
+  void append(const char* /*bytes*/, std::size_t count) { size += count; }
+};
+
 template <class T>
-void pack(std::string& bytes, const T& item) {
+void pack(auto& bytes, const T& item) {
   if constexpr (std::is_empty_v<T>) {
     return;
   } else if constexpr (Plain<T>) {
@@ -103,9 +109,15 @@ std::string host_name() {
 }
 
 std::string encode(const Message& message) {
+  const auto pack_into = [&](auto& bytes) {
+    pack(bytes, message.index());
+    std::visit([&](const auto& body) { pack(bytes, body); }, message);
+  };
+  ByteCounter counter;
+  pack_into(counter);
   std::string bytes;
-  pack(bytes, message.index());
-  std::visit([&](const auto& body) { pack(bytes, body); }, message);
+  bytes.reserve(counter.size);
+  pack_into(bytes);
   return bytes;
 }
 

@@ -18,6 +18,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 
 #include "graph/paths/kernels.hpp"
 #include "graph/paths/layout.hpp"
@@ -32,7 +33,7 @@ namespace {
 class Batch {
  public:
   /// What the levels from 2 on add to the distances.
-  [[gnu::noinline]] Distances search(const Layout& layout, Tiles& tiles, Node own_block) {
+  Distances search(const Layout& layout, Tiles& tiles, Node own_block) {
     layout_ = &layout;
     tiles_ = &tiles;
     own_ = own_block;
@@ -187,9 +188,10 @@ class Batch {
 Distances search_layout(const Layout& layout, Tiles& tiles, int threads, Node stride) {
   tiles.clear(layout.hub_blocks(), layout.blocks());
   return share_work(layout.blocks(), threads, [&](Node block) {
-    thread_local Batch batch;
+    // A pointer, or a shared library would look the object up anew at every use.
+    thread_local const auto batch = std::make_unique<Batch>();
     const bool taken = block < layout.hub_blocks() || block % stride == stride / 2;
-    return taken ? batch.search(layout, tiles, block) : Distances{};
+    return taken ? batch->search(layout, tiles, block) : Distances{};
   });
 }
 

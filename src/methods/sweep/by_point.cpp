@@ -35,7 +35,7 @@ class Scorer {
       : target_(study.targets.empty() ? nullptr : &study.targets.front()),
         probe_(probe),
         numbers_(numbers) {
-    if (target_ != nullptr) prediction_.emplace(*target_, probe).keep_only_fitted(*target_);
+    if (target_ != nullptr) prediction_.emplace(*target_, probe);
   }
 
   Row row_at(Row values, evaluate::Worker& worker) {
@@ -46,12 +46,12 @@ class Scorer {
       return cells_ = evaluate::undefined_result(why.what());
     }
     if (!prediction_) return cells_;
-    prediction_->predict(cells_, predicted_);
-    const problem::Score score = target_->score(predicted_);
-    cells_.resize(numbers_);
-    cells_.push_back(score.loss);
-    cells_.push_back(score.rms);
-    return cells_;
+    const problem::Score score = prediction_->score(*target_, cells_, predicted_);
+    // Over the first of the cells that only the target needs.
+    if (cells_.size() < numbers_ + 2) cells_.resize(numbers_ + 2);
+    cells_[numbers_] = score.loss;
+    cells_[numbers_ + 1] = score.rms;
+    return Row(cells_).first(numbers_ + 2);
   }
 
  private:
@@ -88,15 +88,16 @@ class SweepByPoint : public Sweep {
   /// Gathers points up to one that is stored already.
   Visit visit(std::uint64_t first, Numbers& task, double& cost) override {
     const std::uint64_t most = std::min(points_for_a_task_, points_.size() - first);
-    task.clear();
+    task.resize(most * values_.size() + 1);
     std::uint64_t count = 0;
     for (; count < most; ++count) {
       points_.step_to(first + count, values_);
       if (looks_up_ && store_->find(key_, result_)) break;
-      task.insert(task.end(), values_.begin(), values_.end());
+      std::ranges::copy(values_, &task[count * values_.size()]);
     }
     if (count == 0) return {};
-    task.push_back(key_.back());
+    task.resize(count * values_.size() + 1);
+    task.back() = key_.back();
     cost = static_cast<double>(count);
     return {.has_task = true, .slots = std::min(count + 1, most)};
   }

@@ -22,24 +22,20 @@ data::Network network_of(std::span<const std::int64_t> ends, std::int64_t bound,
     throw InputError(fmt::format("the network is past the limit of {} nodes", graph::most_nodes));
   }
   constexpr graph::Node unseen = ~graph::Node{0};
-  std::vector<graph::Node> storage(isolated ? 0 : bound, unseen);
-  auto nodes = static_cast<graph::Node>(isolated ? bound : 0);
-  // Whether a node is new is a toss-up, so nothing branches on it.
-  const auto node_of = [&, numbers = storage.data()](std::int64_t end) {
+  std::vector<graph::Node> numbers(isolated ? 0 : bound, unseen);
+  data::NetworkBuilder builder{.nodes = static_cast<std::size_t>(isolated ? bound : 0)};
+  const auto node_of = [&](std::int64_t end) {
     if (end < 0 || end >= bound) refuse_end(end, bound);
     if (isolated) return static_cast<graph::Node>(end);
-    const graph::Node number = numbers[end] = std::min(numbers[end], nodes);
-    nodes += number == nodes ? 1 : 0;
-    return number;
+    if (numbers[end] == unseen) numbers[end] = static_cast<graph::Node>(builder.nodes++);
+    return numbers[end];
   };
-  std::vector<graph::Edge> edges(ends.size() / 2);
-  auto next = edges.begin();
+  builder.edges.reserve(ends.size() / 2);
   for (std::size_t i = 0; i + 1 < ends.size(); i += 2) {
-    const graph::Node from = node_of(ends[i]), to = node_of(ends[i + 1]);
-    if (from != to) *next++ = data::undirected(from, to);
+    const graph::Node from = node_of(ends[i]);
+    builder.link(from, node_of(ends[i + 1]));
   }
-  edges.erase(next, edges.end());
-  data::Network network{nodes, std::move(edges)};
+  data::Network network{static_cast<graph::Node>(builder.nodes), std::move(builder.edges)};
   data::remove_repeats(network.edges, network.nodes);
   return network;
 }

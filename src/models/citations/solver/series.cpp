@@ -20,18 +20,10 @@ constexpr auto inverse_of_two_more = [] {
 
 }  // namespace
 
-[[gnu::always_inline]] inline void Series::start(const Rates& rates) {
+[[gnu::always_inline]] inline void Series::start_steps(const Rates& rates) {
   const double bend = 2 * rates.slope;
   const Lanes last = first + width - 1;
   const Lanes rise = rates.base + bend * last;
-  a_ = rise + last + (1 + rates.death);
-  term_ = width;
-  moment_ = terms_ = moments_ = Lanes{};
-  open_ = true;
-  const auto other = (first != known_first_) | (width != known_width_);
-  if (rates.base == base_ && rates.slope == slope_ &&
-      (other[0] | other[1] | other[2] | other[3]) == 0)
-    return;
   base_ = rates.base, slope_ = rates.slope, known_first_ = first, known_width_ = width;
   if (!steps_) steps_ = std::make_unique_for_overwrite<Step[]>(most_series_terms);
   known_steps_ = 0;
@@ -62,10 +54,26 @@ constexpr auto inverse_of_two_more = [] {
   known_steps_ += terms_between_checks;
 }
 
+/// Out of line, so that the sums stay in registers.
+[[gnu::noinline, gnu::cold]] void Series::add_unexpected_steps() { add_steps(); }
+
+[[gnu::always_inline]] inline void Series::start(const Rates& rates, Sums& sums) {
+  const auto other = (first != known_first_) | (width != known_width_);
+  if (rates.base != base_ || rates.slope != slope_ ||
+      (other[0] | other[1] | other[2] | other[3]) != 0) {
+    start_steps(rates);
+    while (known_steps_ < used_steps_) add_steps();
+  }
+  const Lanes last = first + width - 1;
+  sums = {rates.base + 2 * rates.slope * last + last + (1 + rates.death), width, Lanes{}, Lanes{},
+          Lanes{}};
+}
+
 /// Whether more are needed.
-[[gnu::always_inline]] inline bool Series::add_terms(std::size_t j) {
-  if (j == known_steps_) add_steps();
-  Lanes term = term_, moment = moment_, terms = terms_, moments = moments_, a = a_;
+[[gnu::always_inline]] inline bool Series::add_terms(std::size_t j, Sums& sums) {
+  if (j == known_steps_) add_unexpected_steps();
+  used_steps_ = j + terms_between_checks;
+  auto& [a, term, moment, terms, moments] = sums;
 #pragma GCC unroll 4
   for (const Step& step : std::span(&steps_[j], terms_between_checks)) {
     const Lanes next = step.scale * a * term - step.scaled_b * moment;
@@ -75,33 +83,42 @@ constexpr auto inverse_of_two_more = [] {
     term = next;
     a += step.a_step;
   }
-  term_ = term, moment_ = moment, terms_ = terms, moments_ = moments, a_ = a;
   const auto counts = term > negligible_term * terms;
   const auto either =
       __builtin_shufflevector(counts, counts, 0, 1) | __builtin_shufflevector(counts, counts, 2, 3);
   return (either[0] | either[1]) != 0;
 }
 
-[[gnu::always_inline]] inline void Series::finish(const Rates& rates) {
+[[gnu::always_inline]] inline void Series::finish(const Rates& rates, const Sums& sums) {
   const Lanes last = first + width - 1;
-  live = (first + 1) * terms_ + moments_;
-  dead = rates.death * terms_;
+  live = (first + 1) * sums.terms + sums.moments;
+  dead = rates.death * sums.terms;
   passed = (rates.base + rates.slope * last) * (last + 1);
   const Lanes unit = 1 / (live + dead + passed);
   live *= unit, dead *= unit, passed *= unit;
 }
 
+template <std::size_t count>
 [[gnu::always_inline]] inline void Series::sum_by_turns(const Rates& rates, std::span<Series> all) {
-  for (Series& each : all) each.start(rates);
-  std::size_t open = all.size();
-  for (std::size_t j = 0; open > 0 && j < most_series_terms; j += terms_between_checks) {
-    for (Series& each : all) {
-      if (!each.open_ || each.add_terms(j)) continue;
-      each.open_ = false;
-      --open;
+  if constexpr (count > 1) {
+    if (all.size() < count) return sum_by_turns<count - 1>(rates, all);
+  }
+  std::array<Sums, count> sums;
+  std::array<bool, count> open;
+  open.fill(true);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) all[i].start(rates, sums[i]);
+  bool any_open = true;
+  for (std::size_t j = 0; any_open && j < most_series_terms; j += terms_between_checks) {
+    any_open = false;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count; ++i) {
+      open[i] = open[i] && all[i].add_terms(j, sums[i]);
+      any_open |= open[i];
     }
   }
-  for (Series& each : all) each.finish(rates);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) all[i].finish(rates, sums[i]);
 }
 
 #ifdef __x86_64__

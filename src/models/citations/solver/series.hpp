@@ -20,7 +20,7 @@ namespace netfit::models {
 /// vector width.
 class alignas(32) Series {
  public:
-  static constexpr std::size_t lanes = 4;
+  static constexpr std::size_t lanes = 4, most_at_once = 4;
   using Lanes [[gnu::vector_size(lanes * sizeof(double))]] = double;
 
   /// Of each stretch. It is no wider than its first k.
@@ -28,7 +28,7 @@ class alignas(32) Series {
   /// What sum() finds: shares of the papers that reach the start of each stretch.
   Lanes live{}, dead{}, passed{};
 
-  /// Several by turns, since each term waits for the last.
+  /// Up to `most_at_once` by turns, since each term waits for the last.
   static void sum(const Rates& rates, std::span<Series> all);
 
  private:
@@ -37,21 +37,27 @@ class alignas(32) Series {
     Lanes factor, scale, scaled_b, a_step;
   };
 
+  /// With u_K = 1, `term` is C(n, j + 1) d_j and `moment` is C(n, j + 2) d_j.
+  struct Sums {
+    Lanes a, term, moment, terms, moments;
+  };
+
+  template <std::size_t count = most_at_once>
   static void sum_by_turns(const Rates& rates, std::span<Series> all);
   static void sum_by_avx2(const Rates& rates, std::span<Series> all);
-  void start(const Rates& rates);
+  void start_steps(const Rates& rates);
   void add_steps();
-  bool add_terms(std::size_t j);
-  void finish(const Rates& rates);
+  void add_unexpected_steps();
+  void start(const Rates& rates, Sums& sums);
+  bool add_terms(std::size_t j, Sums& sums);
+  void finish(const Rates& rates, const Sums& sums);
 
-  // With u_K = 1, `term_` is C(n, j + 1) d_j and `moment_` is C(n, j + 2) d_j.
-  Lanes term_{}, moment_{}, terms_{}, moments_{}, a_{};
   // What `steps_` are for, and quadratics in j that go on from them by their differences.
   Lanes known_first_{}, known_width_{}, least_p_{}, p_{}, p_step_{}, a_step_{}, b_{}, b_step_{};
   double base_ = 0, slope_ = 0;
   std::unique_ptr<Step[]> steps_;
   std::size_t known_steps_ = 0;
-  bool open_ = false;
+  std::size_t used_steps_ = 0;  ///< by the last sum, and so likely by the next
 };
 
 }  // namespace netfit::models

@@ -15,7 +15,6 @@ namespace {
 constexpr std::int64_t first_k = 10;
 /// A stretch is no wider than its first k, and R falls over it by at most this power of e.
 constexpr double most_decay = 64;
-constexpr std::size_t series_at_once = 4;
 
 /// These two bound a width.
 double passing_at(const Rates& rates, double k) {
@@ -81,8 +80,8 @@ class Stretches {
     return allow(static_cast<double>(from_)) && allow(static_cast<double>(end_));
   }
 
-  std::array<Series, series_at_once> series_;
-  std::array<std::size_t, series_at_once * Series::lanes> bins_{};
+  std::array<Series, Series::most_at_once> series_;
+  std::array<std::size_t, Series::most_at_once * Series::lanes> bins_{};
   std::vector<std::int64_t> bounds_;
   std::size_t used_ = 0;
   std::int64_t from_ = -1, end_ = 0;
