@@ -42,7 +42,7 @@ Score Prediction::score(const Target& target, Row cells, Numbers& scratch) const
     return target.score(scratch);
   }
   double loss = 0;
-  for (const auto [cell, scale, observed] : counts_)
+  for (const auto& [cell, scale, observed] : counts_)
     loss += deviance(scale * cells[cell], observed);
   return score_of(loss, counts_.size());
 }
