@@ -1,11 +1,19 @@
 #include "core/cores.hpp"
 
+#include <sys/utsname.h>
+
 #include <algorithm>
 #include <thread>
 
 #include "core/numbers.hpp"
 
 namespace netfit {
+
+std::string host_name() {
+  utsname names{};
+  uname(&names);
+  return names.nodename;
+}
 
 int allowed_cores() {
   cpu_set_t allowed;

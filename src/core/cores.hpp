@@ -8,6 +8,8 @@
 
 namespace netfit {
 
+std::string host_name();
+
 /// The cores that this process is allowed to use; at least one.
 int allowed_cores();
 

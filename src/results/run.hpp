@@ -44,6 +44,8 @@ class Run {
   /// Why the results may be out of date.
   Texts warnings;
 
+  /// Whether the study lets the path lengths of large networks be estimated.
+  bool estimates() const { return study.find("\nestimate: ") != std::string::npos; }
   /// Changes whenever the tables do.
   std::uint64_t checksum() const;
 

@@ -65,6 +65,10 @@ def test_a_study_estimates_l_of_the_same_large_networks(tmp_path):
         assert (first["aspl"] == second["aspl"]) == (first["n"] == "300")
         assert float(second["aspl"]) == pytest.approx(float(first["aspl"]), rel=0.004)
     assert "estimate: 256" in (tmp_path / "estimated" / "checkpoint.yaml").read_text()
+    for out in ("exact", "estimated"):
+        netfit("report", tmp_path / out)
+        page = (tmp_path / out / "report.html").read_text()
+        assert ("L of large networks is estimated" in page) == (out == "estimated")
 
 
 def test_estimated_and_exact_results_never_mix(tmp_path):

@@ -1,7 +1,5 @@
 #include "engine/mpi/messages.hpp"
 
-#include <sys/utsname.h>
-
 #include <cstring>
 #include <stdexcept>
 #include <string_view>
@@ -101,12 +99,6 @@ Message empty_message(std::size_t kind) {
 }
 
 }  // namespace
-
-std::string host_name() {
-  utsname system{};
-  uname(&system);
-  return system.nodename;
-}
 
 std::string encode(const Message& message) {
   const auto pack_into = [&](auto& bytes) {

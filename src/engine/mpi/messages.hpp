@@ -49,9 +49,6 @@ using Message = std::variant<message::Begin, message::Introduce, message::Assign
                              message::Forget, message::Halt, message::Ping, message::Hello,
                              message::Signalled, message::Halted, Report>;
 
-/// As a Hello gives it.
-std::string host_name();
-
 /// The bytes are those of memory, since all ranks are of one build. Two packets are no messages,
 /// so that any two builds understand them: a rank's first names its build, and an empty one from
 /// the master dismisses it.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/cores.hpp"
 #include "core/error.hpp"
 #include "engine/clock.hpp"
 #include "engine/signals.hpp"

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "core/cores.hpp"
 #include "engine/clock.hpp"
 #include "engine/mpi/messages.hpp"
 #include "engine/signals.hpp"

@@ -161,8 +161,9 @@ Page fit_page(const results::Run& run) {
   const results::FitResult& fit = *run.fit;
   const TargetFits targets = targets_of(run);
   Page page{.title = run.name,
-            .subtitle = fmt::format("Fit of {} to {}", run.model,
-                                    run.target == "figures" ? "three summary figures" : run.target),
+            .subtitle = fmt::format("Fit of {} to {}{}", run.model,
+                                    run.target == "figures" ? "three summary figures" : run.target,
+                                    estimate_remark(run)),
             .verdict = capitalised(fit.verdict.empty() ? fit.status : fit.verdict),
             .troubled = !fit.converged(),
             .facts = facts_of(fit),

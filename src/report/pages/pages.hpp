@@ -7,6 +7,11 @@
 
 namespace netfit::report {
 
+/// Ends the subtitle of a run's page.
+inline std::string estimate_remark(const results::Run& run) {
+  return run.estimates() ? "; L of large networks is estimated from sampled sources" : "";
+}
+
 using Runs = std::deque<results::Run>;
 
 Page fit_page(const results::Run& run);

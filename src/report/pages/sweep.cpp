@@ -124,7 +124,8 @@ Page sweep_page(const results::Run& run) {
   const std::string curves = design.over == "n" ? "Growth" : "Against " + design.over;
   return {
       .title = run.name,
-      .subtitle = "Sweep of " + run.model + (run.target.empty() ? "" : ", against " + run.target),
+      .subtitle = "Sweep of " + run.model + (run.target.empty() ? "" : ", against " + run.target) +
+                  estimate_remark(run),
       .verdict = sweep_verdict(design, summary),
       .troubled = summary.troubled_points > 0,
       .sections = {{.heading = "Parameters",

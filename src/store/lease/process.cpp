@@ -1,7 +1,6 @@
 #include "store/lease/process.hpp"
 
 #include <fmt/core.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "core/cores.hpp"
 #include "core/hash.hpp"
 
 namespace netfit::store {
@@ -41,10 +41,9 @@ std::optional<KernelEntry> kernel_entry(std::uint64_t id) {
   return entry;
 }
 
-std::string host_name() {
-  utsname names{};
-  uname(&names);
-  std::string host = names.nodename;
+/// Fit for a file's name.
+std::string plain_host_name() {
+  std::string host = host_name();
   std::replace_if(
       host.begin(), host.end(), [](char letter) { return letter <= ' ' || letter == '/'; }, '_');
   return host;
@@ -53,7 +52,7 @@ std::string host_name() {
 /// Containers on one host share its boot, but number their processes apart.
 std::uint64_t machine_id() {
   std::error_code ignored;
-  return hash_bytes(host_name() + first_line_of("/proc/sys/kernel/random/boot_id") +
+  return hash_bytes(plain_host_name() + first_line_of("/proc/sys/kernel/random/boot_id") +
                     std::filesystem::read_symlink("/proc/self/ns/pid", ignored).string());
 }
 
@@ -62,7 +61,7 @@ std::uint64_t machine_id() {
 Process Process::self() {
   const auto id = static_cast<std::uint64_t>(getpid());
   const auto entry = kernel_entry(id).value_or(KernelEntry{});
-  return {machine_id(), id, entry.birth, entry.parent, host_name()};
+  return {machine_id(), id, entry.birth, entry.parent, plain_host_name()};
 }
 
 Life life_of(const Process& process) {
