@@ -40,8 +40,10 @@ bool find_all(const store::Store& run, std::uint64_t count) {
 
 store::Outputs summary_of(std::uint64_t count) {
   Table chunk{{{"problem", Texts(chunk_rows)}}};
+  Numbers numbers(chunk_rows, 1);
+  numbers.back() = 2;  // a constant column would not be written
   for (std::size_t column = 0; column < key_size + result_size; ++column) {
-    chunk.columns.push_back({std::to_string(column), Numbers(chunk_rows, 1)});
+    chunk.columns.push_back({std::to_string(column), numbers});
   }
   return {{{"summary", [=](const TableSink& sink) {
               for (std::uint64_t rows = 0; rows < count; rows += chunk_rows) sink(chunk);

@@ -77,12 +77,11 @@ def ten_million(folder: Path) -> None:
 
 def two_ranks(folder: Path) -> None:
     outs = {ranks: folder / f"on-{ranks}" for ranks in (1, 2)}
-    rounds = [{ranks: run_afresh(HYBRID, out, ranks).seconds for ranks, out in outs.items()}
-              for _ in range(3)]
-    seconds = {ranks: min(timing[ranks] for timing in rounds) for ranks in outs}
+    both, one = by_turns(lambda: run_afresh(HYBRID, outs[2], 2).seconds,
+                         lambda: run_afresh(HYBRID, outs[1], 1).seconds)
     tables = {subprocess.check_output([NETFIT, "export", out]) for out in outs.values()}
-    Row("two-ranks", "sweeps/hybrid.yaml, mpirun -n 2", seconds[2], baseline="mpirun -n 1",
-        baseline_value=seconds[1], floor=1.8, target=1.95, agree=len(tables) == 1).print()
+    Row("two-ranks", "sweeps/hybrid.yaml, mpirun -n 2", both, baseline="mpirun -n 1",
+        baseline_value=one, floor=1.8, target=1.95, agree=len(tables) == 1).print()
 
 
 def main() -> None:
