@@ -24,14 +24,15 @@ Prediction::Prediction(const Target& target, const models::Probe& probe, std::si
                      counted ? datum.scale / probe.at[places_[i]] : 0});
     for (const Term& term : datum.terms) cells_.push_back(cell_of(places_[i], term));
   }
-  if (target.loss == Loss::poisson && uncounted_.empty()) list_counts(target);
 }
 
-void Prediction::list_counts(const Target& target) {
+void Prediction::keep_only_fitted(const Target& target) {
+  std::erase_if(sums_, [&](const Sum& sum) { return !target.data[sum.datum].fitted; });
+  counts_.clear();
+  if (target.loss != Loss::poisson || !uncounted_.empty()) return;
   for (const Sum& sum : sums_) {
     const Datum& datum = target.data[sum.datum];
-    if (!datum.fitted || datum.terms.size() > 1) continue;
-    counts_.push_back({sum.cell, sum.scale, datum.observed});
+    if (datum.terms.size() == 1) counts_.push_back({sum.cell, sum.scale, datum.observed});
   }
   if (counts_.size() < target.fitted.size()) counts_.clear();
 }
@@ -55,8 +56,8 @@ void Prediction::predict(Row cells, Numbers& predicted) const {
   for (const Sum& sum : sums_) {
     if (sum.cell >= cells.size()) continue;
     double share = cells[sum.cell];
-    for (std::size_t i = sum.first + 1; i < sum.end; ++i) share += cells[cells_[i]];
-    predicted[sum.datum] = sum.scale / counted * share;
+    for (std::size_t i = sum.first + 1; i < sum.end; ++i) [[unlikely]] share += cells[cells_[i]];
+    predicted[sum.datum] = (counted == 1 ? sum.scale : sum.scale / counted) * share;
   }
 }
 

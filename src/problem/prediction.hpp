@@ -11,9 +11,12 @@ class Prediction {
   /// Data that hold at any place are predicted at `place`.
   Prediction(const Target& target, const models::Probe& probe, std::size_t place = 0);
 
+  /// The others are then not predicted, and counts are scored in one pass.
+  void keep_only_fitted(const Target& target);
+
   /// From one replicate. NaN for a datum that the cells do not reach.
   void predict(Row cells, Numbers& predicted) const;
-  /// The target's score of that prediction, for cells that reach every place. Quicker for counts.
+  /// The target's score of that prediction, for cells that reach every place.
   Score score(const Target& target, Row cells, Numbers& scratch) const;
   /// From the mean of several, with its standard error.
   void predict(std::span<const Tally> cells, Numbers& predicted, Numbers& errors) const;
@@ -34,8 +37,6 @@ class Prediction {
     std::size_t cell;
     double scale, observed;
   };
-
-  void list_counts(const Target& target);
 
   std::vector<Sum> sums_;
   /// The fitted data of a Poisson loss, if each is a multiple of one cell.

@@ -53,6 +53,9 @@ Score score_of(const TargetSettings& settings) {
   const Score score = target.score(predictions_of(target, small_model));
   Numbers scratch;
   CHECK(prediction_of(target).score(target, cells_of(small_model), scratch).rms == score.rms);
+  Prediction fitted = prediction_of(target);
+  fitted.keep_only_fitted(target);
+  CHECK(fitted.score(target, cells_of(small_model), scratch).rms == score.rms);
   return score;
 }
 

@@ -23,6 +23,10 @@ class Layout {
   Node size_of(Node block) const {
     return std::min(block_size, lists_->nodes() - block * block_size);
   }
+  /// The ordered pairs that a batch counts for each source: those with later blocks count twice.
+  std::uint64_t pairs_for_a_source(Node block) const {
+    return 2 * std::uint64_t{lists_->nodes() - block * block_size} - size_of(block);
+  }
 
   std::span<const Run> runs() const { return runs_; }
   std::span<const Run> runs_of(Node block) const {

@@ -61,11 +61,9 @@ std::span<const Run> Sources::set_out(Node level, Row* rows) {
 }
 
 std::uint64_t Sources::pairs_waited() const {
-  const std::uint64_t own = layout_.size_of(block_);
-  const std::uint64_t later = layout_.lists().nodes() - block_ * block_size - own;
   std::uint64_t levels = 0;
   for (const Run& run : layout_.runs_of(block_)) levels += std::uint64_t{wait_of(run)} * run.count;
-  return levels * (own + 2 * later);
+  return levels * layout_.pairs_for_a_source(block_);
 }
 
 Node Sources::shortest_wait(std::span<const Runs> open, const Row* rows) const {

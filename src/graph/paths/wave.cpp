@@ -29,8 +29,7 @@ std::uint64_t Wave::push(const Level& level) {
   kernels().push(level, reached_);
   for (const std::size_t end = reached_.size(); widened_ < end;) widen_once();
   const std::uint64_t sources = layout_->size_of(own_);
-  const std::uint64_t later_nodes = layout_->lists().nodes() - own_ * block_size - sources;
-  std::uint64_t missing = sources * (sources + 2 * later_nodes);
+  std::uint64_t missing = sources * layout_->pairs_for_a_source(own_);
   for (const Node node : reached_) {
     if (node / block_size < own_) continue;
     const Row* const row = level.after + node;

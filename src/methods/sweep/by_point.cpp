@@ -35,7 +35,7 @@ class Scorer {
       : target_(study.targets.empty() ? nullptr : &study.targets.front()),
         probe_(probe),
         numbers_(numbers) {
-    if (target_ != nullptr) prediction_.emplace(*target_, probe);
+    if (target_ != nullptr) prediction_.emplace(*target_, probe).keep_only_fitted(*target_);
   }
 
   Row row_at(Row values, evaluate::Worker& worker) {
