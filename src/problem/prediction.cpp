@@ -1,5 +1,7 @@
 #include "problem/prediction.hpp"
 
+#include "problem/deviance.hpp"
+
 namespace netfit::problem {
 
 Prediction::Prediction(const Target& target, const models::Probe& probe, std::size_t place)
@@ -29,10 +31,12 @@ Prediction::Prediction(const Target& target, const models::Probe& probe, std::si
 void Prediction::keep_only_fitted(const Target& target) {
   std::erase_if(sums_, [&](const Sum& sum) { return !target.data[sum.datum].fitted; });
   counts_.clear();
+  observed_.clear();
   if (target.loss != Loss::poisson || !uncounted_.empty()) return;
   for (const Sum& sum : sums_) {
     const Datum& datum = target.data[sum.datum];
-    if (datum.terms.size() == 1) counts_.push_back({sum.cell, sum.scale, datum.observed});
+    if (datum.terms.size() == 1) counts_.push_back({sum.cell, sum.scale});
+    observed_.push_back(datum.observed);
   }
   if (counts_.size() < target.fitted.size()) counts_.clear();
 }
@@ -42,10 +46,10 @@ Score Prediction::score(const Target& target, Row cells, Numbers& scratch) const
     predict(cells, scratch);
     return target.score(scratch);
   }
-  double loss = 0;
-  for (const auto& [cell, scale, observed] : counts_)
-    loss += deviance(scale * cells[cell], observed);
-  return score_of(loss, counts_.size());
+  scratch.resize(counts_.size());
+  std::ranges::transform(counts_, scratch.begin(),
+                         [&](Count count) { return count.scale * cells[count.cell]; });
+  return score_of(total_deviance(scratch, observed_), counts_.size());
 }
 
 void Prediction::predict(Row cells, Numbers& predicted) const {

@@ -35,12 +35,13 @@ class Prediction {
 
   struct Count {
     std::size_t cell;
-    double scale, observed;
+    double scale;
   };
 
   std::vector<Sum> sums_;
   /// The fitted data of a Poisson loss, if each is a multiple of one cell.
   std::vector<Count> counts_;
+  Numbers observed_;
   std::vector<std::size_t> cells_, uncounted_, places_;
 };
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "core/error.hpp"
+#include "problem/deviance.hpp"
 
 namespace netfit::problem {
 

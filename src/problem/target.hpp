@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 
 #include "problem/blocks/blocks.hpp"
@@ -15,15 +14,6 @@ struct Score {
 
 inline Score score_of(double loss, std::size_t residuals) {
   return {loss, std::sqrt(loss / static_cast<double>(residuals))};
-}
-
-/// The squared residual of the Poisson loss.
-inline double deviance(double predicted, double observed) {
-  if (observed == 0) return 2 * predicted;
-  const double ratio = predicted / observed;
-  const double excess = ratio - 1;
-  // Rounding can leave a close match just below zero; NaN passes through.
-  return std::max(2 * observed * (excess - std::log(ratio)), 0.0);
 }
 
 /// A table of data as blocks of residuals against one model, also what is not fitted.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/rows.hpp"
+
+namespace netfit::problem {
+
+/// The squared residual of the Poisson loss.
+inline double deviance(double predicted, double observed) {
+  if (observed == 0) return 2 * predicted;
+  const double ratio = predicted / observed;
+  const double excess = ratio - 1;
+  // Rounding can leave a close match just below zero; NaN passes through.
+  return std::max(2 * observed * (excess - std::log(ratio)), 0.0);
+}
+
+/// Their sum, in order and to the last bit, but sooner.
+double total_deviance(Row predicted, Row observed);
+
+}  // namespace netfit::problem
