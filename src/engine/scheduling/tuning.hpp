@@ -23,7 +23,7 @@ struct Tuning {
   double batch_seconds;
   /// These two bound the memory that tasks and results under way can take.
   std::size_t batch_tasks;
-  double batch_result_values = 1 << 17;
+  double batch_result_values = 1 << 16;
 
   /// Less work than this is not worth waking another thread for.
   double least_batch_seconds = 100e-6;

@@ -38,20 +38,24 @@ class Scorer {
     if (target_ != nullptr) prediction_.emplace(*target_, probe).keep_only_fitted(*target_);
   }
 
-  Row row_at(Row values, evaluate::Worker& worker) {
-    cells_.clear();
+  /// Appends the row after its length.
+  void append_row(Row values, evaluate::Worker& worker, Numbers& rows) {
+    rows.push_back(0);
+    const std::size_t start = rows.size();
     try {
-      worker.append_cells(values, probe_, cells_);
+      worker.append_cells(values, probe_, rows);
+      if (prediction_) {
+        const auto score = prediction_->score(*target_, Row(rows).subspan(start), predicted_);
+        // In place of the cells that only the target needs.
+        rows.resize(start + numbers_ + 2);
+        rows[start + numbers_] = score.loss;
+        rows.back() = score.rms;
+      }
     } catch (const models::Undefined& why) {
-      return cells_ = evaluate::undefined_result(why.what());
+      rows.resize(start);
+      std::ranges::copy(evaluate::undefined_result(why.what()), std::back_inserter(rows));
     }
-    if (!prediction_) return cells_;
-    const problem::Score score = prediction_->score(*target_, cells_, predicted_);
-    // Over the first of the cells that only the target needs.
-    if (cells_.size() < numbers_ + 2) cells_.resize(numbers_ + 2);
-    cells_[numbers_] = score.loss;
-    cells_[numbers_ + 1] = score.rms;
-    return Row(cells_).first(numbers_ + 2);
+    rows[start - 1] = static_cast<double>(rows.size() - start);
   }
 
  private:
@@ -59,7 +63,7 @@ class Scorer {
   const models::Probe& probe_;
   std::size_t numbers_;
   std::optional<problem::Prediction> prediction_;
-  Numbers cells_, predicted_;
+  Numbers predicted_;
 };
 
 class SweepByPoint : public Sweep {
@@ -76,9 +80,7 @@ class SweepByPoint : public Sweep {
         {key_.back(), [scorer = Scorer(study_, probe_, numbers_.size()), width = values_.size()](
                           evaluate::Evaluator& evaluator, Row points, Numbers& result) mutable {
            do {
-             const Row row = scorer.row_at(points.first(width), evaluator.worker());
-             result.push_back(static_cast<double>(row.size()));
-             result.insert(result.end(), row.begin(), row.end());
+             scorer.append_row(points.first(width), evaluator.worker(), result);
              points = points.subspan(width);
            } while (!points.empty());
          }}};

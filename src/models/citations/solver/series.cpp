@@ -22,12 +22,12 @@ constexpr auto inverse_of_two_more = [] {
 
 [[gnu::always_inline]] inline void Series::start_steps(const Rates& rates) {
   const double bend = 2 * rates.slope;
-  const Lanes last = first + width - 1;
+  const Lanes last = first_ + width_ - 1;
   const Lanes rise = rates.base + bend * last;
-  base_ = rates.base, slope_ = rates.slope, known_first_ = first, known_width_ = width;
+  base_ = rates.base, slope_ = rates.slope;
   if (!steps_) steps_ = std::make_unique_for_overwrite<Step[]>(most_series_terms);
   known_steps_ = 0;
-  least_p_ = (rates.base + rates.slope * first) * (first + 1);
+  least_p_ = (rates.base + rates.slope * first_) * (first_ + 1);
   p_ = (rates.base + rates.slope * (last - 1)) * last, p_step_ = bend - rise;
   a_step_ = rise - (2 * bend + 1);
   b_ = Lanes{}, b_step_ = b_ + (1 + bend);
@@ -37,7 +37,7 @@ constexpr auto inverse_of_two_more = [] {
   const double bend = 2 * slope_;
   const Lanes least_p = least_p_;
   Lanes p = p_, p_step = p_step_, a_step = a_step_, b = b_, b_step = b_step_;
-  Lanes left = width - static_cast<double>(known_steps_);
+  Lanes left = width_ - static_cast<double>(known_steps_);
 #pragma GCC unroll 4
   for (std::size_t count = 0; count < terms_between_checks; ++count) {
     const std::size_t j = known_steps_ + count;
@@ -58,24 +58,25 @@ constexpr auto inverse_of_two_more = [] {
 [[gnu::noinline, gnu::cold]] void Series::add_unexpected_steps() { add_steps(); }
 
 [[gnu::always_inline]] inline void Series::start(const Rates& rates, Sums& sums) {
-  const auto other = (first != known_first_) | (width != known_width_);
-  if (rates.base != base_ || rates.slope != slope_ ||
-      (other[0] | other[1] | other[2] | other[3]) != 0) {
+  if (rates.base != base_ || rates.slope != slope_) {
     start_steps(rates);
     while (known_steps_ < used_steps_) add_steps();
   }
-  const Lanes last = first + width - 1;
-  sums = {rates.base + 2 * rates.slope * last + last + (1 + rates.death), width, Lanes{}, Lanes{},
-          Lanes{}};
+  const Lanes last = first_ + width_ - 1;
+  sums = {rates.base + 2 * rates.slope * last + last + (1 + rates.death),
+          width_,
+          Lanes{},
+          Lanes{},
+          Lanes{},
+          steps_.get()};
 }
 
 /// Whether more are needed.
 [[gnu::always_inline]] inline bool Series::add_terms(std::size_t j, Sums& sums) {
   if (j == known_steps_) add_unexpected_steps();
-  used_steps_ = j + terms_between_checks;
-  auto& [a, term, moment, terms, moments] = sums;
+  auto& [a, term, moment, terms, moments, steps] = sums;
 #pragma GCC unroll 4
-  for (const Step& step : std::span(&steps_[j], terms_between_checks)) {
+  for (const Step& step : std::span(steps + j, terms_between_checks)) {
     const Lanes next = step.scale * a * term - step.scaled_b * moment;
     moment = step.factor * term;
     terms += term;
@@ -86,12 +87,14 @@ constexpr auto inverse_of_two_more = [] {
   const auto counts = term > negligible_term * terms;
   const auto either =
       __builtin_shufflevector(counts, counts, 0, 1) | __builtin_shufflevector(counts, counts, 2, 3);
-  return (either[0] | either[1]) != 0;
+  if ((either[0] | either[1]) != 0) return true;
+  used_steps_ = j + terms_between_checks;
+  return false;
 }
 
 [[gnu::always_inline]] inline void Series::finish(const Rates& rates, const Sums& sums) {
-  const Lanes last = first + width - 1;
-  live = (first + 1) * sums.terms + sums.moments;
+  const Lanes last = first_ + width_ - 1;
+  live = (first_ + 1) * sums.terms + sums.moments;
   dead = rates.death * sums.terms;
   passed = (rates.base + rates.slope * last) * (last + 1);
   const Lanes unit = 1 / (live + dead + passed);
@@ -129,7 +132,7 @@ template <std::size_t count>
 
 void Series::sum(const Rates& rates, std::span<Series> all) {
 #ifdef __x86_64__
-  if (graph::vector_path().starts_with("AVX")) return sum_by_avx2(rates, all);
+  if (graph::vector_path() != "portable") return sum_by_avx2(rates, all);
 #endif
   sum_by_turns(rates, all);
 }

@@ -12,6 +12,7 @@
 #include <memory>
 #include <span>
 
+#include "core/numbers.hpp"
 #include "models/citations/rates.hpp"
 
 namespace netfit::models {
@@ -23,10 +24,14 @@ class alignas(32) Series {
   static constexpr std::size_t lanes = 4, most_at_once = 4;
   using Lanes [[gnu::vector_size(lanes * sizeof(double))]] = double;
 
-  /// Of each stretch. It is no wider than its first k.
-  Lanes first{}, width{};
   /// What sum() finds: shares of the papers that reach the start of each stretch.
   Lanes live{}, dead{}, passed{};
+
+  /// A stretch is no wider than its first k.
+  void set(std::size_t lane, double first, double width) {
+    if (first != first_[lane] || width != width_[lane]) base_ = not_a_number;
+    first_[lane] = first, width_[lane] = width;
+  }
 
   /// Up to `most_at_once` by turns, since each term waits for the last.
   static void sum(const Rates& rates, std::span<Series> all);
@@ -40,6 +45,7 @@ class alignas(32) Series {
   /// With u_K = 1, `term` is C(n, j + 1) d_j and `moment` is C(n, j + 2) d_j.
   struct Sums {
     Lanes a, term, moment, terms, moments;
+    const Step* steps;
   };
 
   template <std::size_t count = most_at_once>
@@ -52,9 +58,10 @@ class alignas(32) Series {
   bool add_terms(std::size_t j, Sums& sums);
   void finish(const Rates& rates, const Sums& sums);
 
-  // What `steps_` are for, and quadratics in j that go on from them by their differences.
-  Lanes known_first_{}, known_width_{}, least_p_{}, p_{}, p_step_{}, a_step_{}, b_{}, b_step_{};
-  double base_ = 0, slope_ = 0;
+  Lanes first_{}, width_{};
+  // Quadratics in j that go on from `steps_` by their differences.
+  Lanes least_p_{}, p_{}, p_step_{}, a_step_{}, b_{}, b_step_{};
+  double base_ = not_a_number, slope_ = 0;  ///< that `steps_` are for
   std::unique_ptr<Step[]> steps_;
   std::size_t known_steps_ = 0;
   std::size_t used_steps_ = 0;  ///< by the last sum, and so likely by the next

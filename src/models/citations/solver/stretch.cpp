@@ -59,8 +59,8 @@ class Stretches {
 
  private:
   void set(std::size_t i, std::int64_t first, std::int64_t width) {
-    series_[i / Series::lanes].first[i % Series::lanes] = static_cast<double>(first);
-    series_[i / Series::lanes].width[i % Series::lanes] = static_cast<double>(width);
+    series_[i / Series::lanes].set(i % Series::lanes, static_cast<double>(first),
+                                   static_cast<double>(width));
   }
 
   std::int64_t width_within(const Rates& rates, std::int64_t bound) {
