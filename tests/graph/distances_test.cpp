@@ -56,6 +56,16 @@ TEST_CASE("every method matches a plain search on small random networks") {
   }
 }
 
+TEST_CASE("tiny chains with few shortcuts, or none, or a gap, match a plain search") {
+  Random random(12);
+  for (Node nodes = 2; nodes < 40; ++nodes) {
+    for (Node shortcuts = 0; shortcuts <= nodes / 3; ++shortcuts) {
+      for (const double detached : {0.0, 0.05})
+        require_all_methods(plain::random_network({nodes, 1, detached, shortcuts}, random));
+    }
+  }
+}
+
 TEST_CASE("sizes at the ends of words and blocks lose no source") {
   Random random(2);
   for (const Node size : {32, 64, 128, 256, 512}) {

@@ -105,7 +105,7 @@ TEST_CASE("a search from a sample matches plain searches") {
 TEST_CASE("a search from few sources matches plain searches, on every vector path") {
   Random random(10);
   for (int trial = 0; trial < 120; ++trial) {
-    const auto nodes = static_cast<Node>(few_sources + random.below(700));
+    const auto nodes = static_cast<Node>(few_sources + random.below(trial < 9 ? 2 : 700));
     const auto few = [&] { return static_cast<Node>(random.below(1 + random.below(4 * nodes))); };
     // Every fourth is nearly a chain, whose distances outgrow a byte.
     const plain::Recipe recipe =

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <numeric>
+#include <ranges>
 
 // Every target costs compile time, and rows need vectors whose size is known when compiling.
 #define HWY_DISABLED_TARGETS                         \

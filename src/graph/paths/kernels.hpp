@@ -19,7 +19,7 @@ using FewSources = std::span<const Node, few_sources>;
 
 /// Of the distances from the sources to all nodes, and to one another.
 struct FewSums {
-  std::uint32_t to_all = 0, within = 0;
+  std::uint32_t to_all = 0, within = 0, longest = 0;
 };
 
 /// One step of a batch: a node's row `after` is the union of its neighbours' rows `before`.

@@ -18,23 +18,6 @@ class SmallRows {
   alignas(Row) Word storage_[words * word_bits * words + 3 * margin];
 };
 
-/// Fills the row of `links` of each node that is joined to the next, and gives the other edges, as
-/// the offsets of their rows.
-template <std::size_t words>
-HWY_INLINE std::span<const Edge> split_edges(NetworkView network, Word* links) {
-  thread_local std::vector<Edge> others;
-  if (others.size() < network.edges.size()) others.resize(network.edges.size());
-  Edge* end = others.data();
-  for (const auto [from, to] : network.edges) {
-    const Node low = std::min(from, to);
-    const Word consecutive = from + to == 2 * low + 1 ? 1 : 0;
-    for (std::size_t word = 0; word < words; ++word) links[low * words + word] |= -consecutive;
-    *end = {from * Node{words}, to * Node{words}};
-    end += 1 - consecutive;
-  }
-  return {others.data(), end};
-}
-
 /// Returns the bits in `before`.
 template <std::size_t words>
 HWY_INLINE Word step_along_links(const Word* links, std::size_t size, const Word* before,
@@ -67,7 +50,9 @@ template <std::size_t words>
 Distances search_small_rows(NetworkView network) {
   const std::size_t size = network.nodes * words;
   SmallRows<words> links(size), even(size), odd(size);
-  const std::span<const Edge> others = split_edges<words>(network, links.data());
+  const auto others = split_chains<words>(network, [&](Node low, Word consecutive) {
+    for (std::size_t i = 0; i < words; ++i) links.data()[low * words + i] |= -consecutive;
+  });
   Word* before = even.data();
   Word* after = odd.data();
   for (Node node = 0; node < network.nodes; ++node) {
@@ -89,7 +74,20 @@ Distances search_small_rows(NetworkView network) {
   }
 }
 
+/// As most word networks are at their first sizes.
+HWY_INLINE bool is_one_chain(NetworkView network) {
+  return network.edges.size() + 1 == network.nodes &&
+         std::ranges::all_of(network.edges, [](Edge edge) { return is_consecutive(edge); });
+}
+
 Distances search_small(NetworkView network) {
+  const Word pairs = Word{network.nodes} * (network.nodes - 1);
+  if (is_one_chain(network)) return {pairs * (network.nodes + 1) / 3, pairs, network.nodes - 1};
+  // One that is tiny and has few cycles takes far fewer rounds of relaxing than it has levels.
+  if (network.nodes <= few_sources && network.edges.size() <= network.nodes + network.nodes / 4) {
+    if (const auto sums = relax_rows<std::uint8_t>(network, std::views::iota(0U, network.nodes)))
+      return {sums->to_all, pairs, sums->longest};
+  }
   if (network.nodes <= word_bits) return search_small_rows<1>(network);
   if (network.nodes <= 2 * word_bits) return search_small_rows<2>(network);
   if (network.nodes <= 4 * word_bits) return search_small_rows<4>(network);
