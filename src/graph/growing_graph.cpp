@@ -13,11 +13,20 @@ void GrowingGraph::reset(Node most_nodes, double expected_edges) {
   nodes_ = 0;
   most_nodes_ = most_nodes;
   expected_edges_ = expected_edges;
-  edges_.clear();
-  reserve_in_huge_pages(edges_, static_cast<std::size_t>(spare_room * expected_edges));
+  count_ = 0;
+  if (const auto room = static_cast<std::size_t>(spare_room * expected_edges);
+      room > edges_.capacity()) {
+    edges_.clear();
+    reserve_in_huge_pages(edges_, room);
+  }
   degrees_.clear();
   counted_ = 0;
   indexed_ = never_indexed;
+}
+
+[[gnu::noinline]] void GrowingGraph::lengthen(std::size_t edges) {
+  constexpr std::size_t spare_edges = 1024;
+  edges_.resize(std::clamp(edges_.capacity(), edges, edges + spare_edges));
 }
 
 void GrowingGraph::count_degrees() {
@@ -26,7 +35,7 @@ void GrowingGraph::count_degrees() {
     ++degrees_[edge.from];
     ++degrees_[edge.to];
   }
-  counted_ = edges_.size();
+  counted_ = count_;
 }
 
 void GrowingGraph::index_pairs() {
@@ -35,19 +44,19 @@ void GrowingGraph::index_pairs() {
     indexed_ = 0;
   }
   for (const Edge edge : edges().subspan(indexed_)) pairs_.insert(edge.from, edge.to);
-  indexed_ = edges_.size();
+  indexed_ = count_;
 }
 
 /// An accepted try changes the range of the next draw. So a batch of tries is drawn from the widest
 /// range that it can reach; an end that does not exist yet when its turn comes is refused, which
-/// leaves the others exactly uniform. Whether a try succeeds is a toss-up, so nothing branches on
-/// it.
+/// leaves the others exactly uniform.
 [[gnu::flatten]] void GrowingGraph::link_by_degree(std::uint64_t edges, std::uint64_t most_before,
                                                    Random& random) {
   constexpr std::uint64_t edges_for_each_try = 1024, fewest_fetched = 4;
   linked_pairs();
-  std::uint64_t count = edges_.size();
-  edges_.resize(std::min(edges, most_before + longest_batch));
+  std::uint64_t count = count_;
+  if (const auto most = std::min(edges, most_before + longest_batch); most > edges_.size())
+    lengthen(most);
   while (count < edges && count <= most_before) {
     const std::uint64_t tries =
         std::min({edges - count, longest_batch, count / edges_for_each_try + 1});
@@ -59,15 +68,16 @@ void GrowingGraph::index_pairs() {
     for (std::uint64_t index = 0; index < tries; ++index) {
       const std::uint64_t first = random.below(range), second = random.below(range);
       if (std::max(first, second) >= 2 * count) continue;
-      const Edge pair = edges_[count] = {node_at(first), node_at(second)};
-      count += pair.from != pair.to && pairs_.insert(pair.from, pair.to) ? 1 : 0;
+      // A branch lets the next try begin before this one is known to succeed, as most do.
+      const Edge pair{node_at(first), node_at(second)};
+      if (pair.from != pair.to && pairs_.insert(pair.from, pair.to)) edges_[count++] = pair;
     }
   }
-  edges_.resize(count);
-  indexed_ = count;
+  indexed_ = count_ = count;
 }
 
-/// Each try waits for memory twice, so those of a batch are fetched together.
+/// Each try waits for memory twice, so those of a batch are fetched together. In a large network
+/// success is a toss-up, so nothing branches on it.
 [[gnu::noinline]] std::uint64_t GrowingGraph::try_fetched(std::uint64_t old_edges,
                                                           std::uint64_t tries, std::uint64_t range,
                                                           Random& shared_random) {
@@ -119,14 +129,14 @@ void GrowingGraph::move_end(std::uint64_t end, Node to) {
 
 void GrowingGraph::attach_node(Node links, bool to_previous, Random& random) {
   constexpr Node few_links = 8;
-  const std::size_t first = edges_.size();
+  const std::size_t first = count_;
   const Node node = add_node();
   if (links >= node) {
     for (Node old = 0; old < node; ++old) link(node, old);
     return;
   }
   if (to_previous) link(node, node - 1);
-  while (edges_.size() < first + links) {
+  while (count_ < first + links) {
     const Node old = node_at(random.below(2 * first));
     if (links > few_links) {
       try_link(node, old);

@@ -20,12 +20,12 @@ class GrowingGraph {
   void reset(Node most_nodes, double expected_edges);
 
   Node nodes() const { return nodes_; }
-  std::span<const Edge> edges() const { return edges_; }
-  NetworkView view() const { return {nodes_, edges_}; }
+  std::span<const Edge> edges() const { return {edges_.data(), count_}; }
+  NetworkView view() const { return {nodes_, edges()}; }
   std::uint64_t possible_edges() const { return std::uint64_t{nodes_} * (nodes_ - 1) / 2; }
 
   /// Edge e has the ends 2e and 2e + 1.
-  std::uint64_t ends() const { return 2 * edges_.size(); }
+  std::uint64_t ends() const { return 2 * count_; }
   Node node_at(std::uint64_t end) const {
     static_assert(sizeof(Edge) == 2 * sizeof(Node));
     Node node = 0;
@@ -38,11 +38,11 @@ class GrowingGraph {
 
   /// Valid until the network changes.
   std::span<const Node> degrees() {
-    if (counted_ != edges_.size() || degrees_.size() != nodes_) count_degrees();
+    if (counted_ != count_ || degrees_.size() != nodes_) count_degrees();
     return degrees_;
   }
   const PairSet& linked_pairs() {
-    if (indexed_ != edges_.size()) index_pairs();
+    if (indexed_ != count_) index_pairs();
     return pairs_;
   }
   /// Whether an edge between the two would be a loop or a double edge.
@@ -50,7 +50,11 @@ class GrowingGraph {
 
   Node add_node() { return nodes_++; }
   /// The two must be distinct and unlinked.
-  void link(Node from, Node to) { edges_.emplace_back() = {from, to}; }
+  void link(Node from, Node to) {
+    if (count_ == edges_.size()) [[unlikely]]
+      lengthen(count_ + 1);
+    edges_[count_++] = {from, to};
+  }
   /// Links the two unless that would make a loop or a double edge.
   bool try_link(Node from, Node to) {
     linked_pairs();
@@ -75,9 +79,13 @@ class GrowingGraph {
   }
 
   /// Hands over the edges; call reset() before any further use.
-  std::vector<Edge> take_edges() { return std::move(edges_); }
+  std::vector<Edge> take_edges() {
+    edges_.resize(count_);
+    return std::move(edges_);
+  }
 
  private:
+  void lengthen(std::size_t edges);
   void count_degrees();
   void index_pairs();
   /// Returns the new number of edges, for which `edges_` must have room.
@@ -90,7 +98,9 @@ class GrowingGraph {
   Node nodes_ = 0;
   Node most_nodes_ = 0;
   double expected_edges_ = 0;
+  /// Runs on beyond the last edge, so that places for new ones are not cleared every time.
   std::vector<Edge> edges_;
+  std::size_t count_ = 0;
   std::vector<Node> degrees_;
   std::size_t counted_ = 0;  ///< the edges that `degrees_` holds
   PairSet pairs_;

@@ -19,14 +19,11 @@ class ChainControls {
   void note_step(bool ends_chain, double chance_to_go_on) {
     const float chance = 1 - static_cast<float>(std::min(chance_to_go_on, 1.0));
     const float surprise = static_cast<float>(ends_chain) - chance, recency = 2 / ++nodes_;
-    const std::array<float, measures> weights{1, chain_, chain_ * chain_,
-                                              chain_ == 0 ? since_two_ends_ : 0};
+    const Measures weights{1, chain_, chain_ * chain_, chain_ == 0 ? since_two_ends_ : 0};
     // Over much of the network's life, over the last chain, and between the two.
     const std::array<float, rates> forgotten{recency, 0.7F * chance, std::sqrt(recency * chance)};
-    for (std::size_t rate = 0; rate < rates; ++rate) {
-      for (std::size_t i = 0; i < measures; ++i)
-        sums_[rate][i] = (1 - forgotten[rate]) * sums_[rate][i] + surprise * weights[i];
-    }
+    for (std::size_t rate = 0; rate < rates; ++rate)
+      sums_[rate] = (1 - forgotten[rate]) * sums_[rate] + surprise * weights;
     since_two_ends_ = ends_chain && chain_ == 0 ? 0 : since_two_ends_ + 1;
     chain_ = ends_chain ? 0 : chain_ + 1;
   }
@@ -39,10 +36,12 @@ class ChainControls {
       : nodes_(seed_nodes), chain_(seed_nodes), since_two_ends_(seed_nodes) {}
 
  private:
+  using Measures [[gnu::vector_size(measures * sizeof(float))]] = float;
+
   float nodes_, chain_;
   /// A node with one link leaves the chain only if the step before it ended one too.
   float since_two_ends_;
-  std::array<std::array<float, measures>, rates> sums_{};
+  std::array<Measures, rates> sums_{};
 };
 
 }  // namespace netfit::models

@@ -12,12 +12,10 @@ void PowerLaw::set(double scale, double exponent) {
 
 double PowerLaw::compute(std::uint64_t t) {
   constexpr std::uint64_t most_remembered = 1 << 16;
-  const auto at = [&](std::uint64_t step) {
-    return scale_ * std::pow(static_cast<double>(step), exponent_);
-  };
-  if (t > most_remembered) return at(t);
-  while (values_.size() < t) values_.push_back(at(values_.size() + 1));
-  return values_.back();
+  const double value = scale_ * std::pow(static_cast<double>(t), exponent_);
+  if (t > most_remembered) return value;
+  if (t > values_.size()) values_.resize(2 * t, unknown);
+  return values_[t - 1] = value;
 }
 
 void Growth::seed_chain(double nodes) {

@@ -18,11 +18,13 @@ class PowerLaw {
  public:
   void set(double scale, double exponent);
   double operator()(std::uint64_t t) {
-    if (t <= values_.size()) return values_[t - 1];
+    if (t <= values_.size() && values_[t - 1] > unknown) return values_[t - 1];
     return scale_ == 0 || exponent_ == 0 ? scale_ : compute(t);
   }
 
  private:
+  static constexpr double unknown = -1;
+
   double compute(std::uint64_t t);
 
   double scale_ = 0;
