@@ -168,8 +168,11 @@ class Run {
 
 Ending run_sources(Ranks& ranks, const RunSetup& setup) {
   const auto woken = std::make_shared<WakeList>();
-  for (std::size_t index = 0; index < setup.sources.size(); ++index) {
-    setup.sources[index]->start([woken, index] { woken->add(index); });
+  {
+    // While a source's own threads think, the workers mostly wait.
+    const SharedCores shared(ranks.neighbours());
+    for (std::size_t index = 0; index < setup.sources.size(); ++index)
+      setup.sources[index]->start([woken, index] { woken->add(index); });
   }
   try {
     const Ending ending = Run(ranks, setup, woken).to_the_end();

@@ -22,10 +22,10 @@ bool Ranks::check_builds(const std::string& build, double patience) {
   poll_until(
       [this] {
         while (receive()) continue;
-        return builds_named_ + 1 == count();
+        return greeted_ + 1 == count();
       },
       patience);
-  return builds_named_ + 1 == count();
+  return greeted_ + 1 == count();
 }
 
 void Ranks::send(std::size_t rank, const Message& message) {
@@ -39,7 +39,6 @@ std::optional<Ranks::Arrival> Ranks::receive() {
   Peer& peer = peers_[packet->from];
   if (!peer.build) {
     peer.build = packet->bytes;
-    ++builds_named_;
     refuse_other_build(packet->from);
     return arrival;
   }
@@ -48,6 +47,7 @@ std::optional<Ranks::Arrival> Ranks::receive() {
     // Every Halt ends a run, so one that is still due from before means that this is late.
     if (peer.halts_due == (running_ ? 0 : 1)) arrival.report = std::move(*report);
   } else if (const auto* hello = std::get_if<message::Hello>(&message)) {
+    ++greeted_;
     peer.process = fmt::format("process {} on {}", hello->process, hello->host);
     if (hello->host == host_name()) neighbours_.push_back(static_cast<pid_t>(hello->process));
   } else if (const auto* signalled = std::get_if<message::Signalled>(&message)) {

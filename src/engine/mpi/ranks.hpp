@@ -61,7 +61,7 @@ class Ranks {
   std::string build_;
   std::vector<Peer> peers_;
   std::vector<pid_t> neighbours_;
-  std::size_t builds_named_ = 0;
+  std::size_t greeted_ = 0;
   std::size_t halts_due_ = 0;
   bool running_ = false;
 };

@@ -191,8 +191,9 @@ void assess(evaluate::Evaluator& evaluator, Solution& solution) {
       if (spreads[better] && spread.excess < hopeless_excess)
         spread.excess = std::max(spread.excess, sure_excess(evaluator, solution, index, better));
     }
-    for (Index i = 0; spread.excess < 1 && i < spread.jacobian.cols(); ++i)
-      set_ends(evaluator, solution, index, i);
+    evaluate::side_by_side(spread.excess < 1 ? spread.ends.size() : 0, [&](std::size_t i) {
+      set_ends(evaluator, solution, index, static_cast<Index>(i));
+    });
   });
 }
 

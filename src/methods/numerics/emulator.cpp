@@ -1,5 +1,7 @@
 #include "methods/numerics/emulator.hpp"
 
+#include "core/cores.hpp"
+#include "evaluate/side_by_side.hpp"
 #include "methods/numerics/least_squares.hpp"
 #include "methods/numerics/regression.hpp"
 
@@ -86,22 +88,40 @@ class Design {
 
 std::optional<Emulator> Emulator::regress(const Region& region, const std::vector<Sample>& samples,
                                           const ResidualScatter& scatter) {
+  const std::size_t places = scatter.by_place.size();
+  for (std::size_t place = 0; place < places; ++place) {
+    if (std::ssize(Design(samples, place).samples) < region.centre().size() + 3)
+      return std::nullopt;
+  }
   Emulator emulator;
   emulator.region_ = region;
   emulator.coefficients_.setZero(scatter.variances.size(), count_terms(region.centre().size()));
   emulator.uncontrolled_.setOnes(scatter.variances.size());
   emulator.changes_.assign(perturbations, emulator.coefficients_);
-  for (std::size_t place = 0; place < scatter.by_place.size(); ++place) {
-    if (!emulator.regress_place(samples, scatter, place)) return std::nullopt;
+  // The workers wait for this, so their cores are free.
+  Vector multiples = Vector::Zero(scatter.variances.size());
+  const std::size_t threads = std::min<std::size_t>(allowed_cores(), places);
+  evaluate::side_by_side(threads, [&](std::size_t first) {
+    for (std::size_t place = first; place < places; place += threads)
+      emulator.regress_place(samples, scatter, place, multiples);
+  });
+  for (const std::vector<Index>& residuals : scatter.by_place) {
+    for (const Index residual : residuals) {
+      if (multiples[residual] == 0) continue;
+      const auto add_previous = [&](Matrix& rows) {
+        rows.row(residual) += multiples[residual] * rows.row(scatter.previous.at(residual));
+      };
+      add_previous(emulator.coefficients_);
+      std::ranges::for_each(emulator.changes_, add_previous);
+    }
   }
   return emulator;
 }
 
-bool Emulator::regress_place(const std::vector<Sample>& samples, const ResidualScatter& scatter,
-                             std::size_t place) {
+void Emulator::regress_place(const std::vector<Sample>& samples, const ResidualScatter& scatter,
+                             std::size_t place, Vector& multiples_of_previous) {
   const Index plane = region_.centre().size() + 1;
   const Design design(samples, place);
-  if (std::ssize(design.samples) < plane + 2) return false;
   const auto terms_of = [&](const Sample& each) {
     return polynomial_terms(region_.local(each.position));
   };
@@ -121,17 +141,11 @@ bool Emulator::regress_place(const std::vector<Sample>& samples, const ResidualS
       }));
     }
     uncontrolled_[residual] = std::min(regression.share_left(), 1.0);
-    const auto before = scatter.previous.find(residual);
-    const Index previous = before == scatter.previous.end() ? residual : before->second;
-    const double multiple =
-        previous == residual ? 0 : regression.subtract(design.column([&](const Sample& each) {
-          return each.onward[previous];
-        }))[0];
-    const auto set = [&](Matrix& coefficients, const Vector& numbers) {
-      coefficients.row(residual) =
-          regression.solve(numbers).transpose() + multiple * coefficients.row(previous);
-    };
-    set(coefficients_, regression.response());
+    if (const auto before = scatter.previous.find(residual); before != scatter.previous.end()) {
+      multiples_of_previous[residual] = regression.subtract(
+          design.column([&](const Sample& each) { return each.onward[before->second]; }))[0];
+    }
+    coefficients_.row(residual) = regression.solve(regression.response());
     // Whole groups are perturbed by what the fit leaves of them, which holds for any noise.
     const Vector misses = regression.noise();
     for (std::size_t which = 0; which < perturbations; ++which) {
@@ -139,10 +153,9 @@ bool Emulator::regress_place(const std::vector<Sample>& samples, const ResidualS
       for (Index row = 0; row < some.size(); ++row) {
         if (design.samples[row]->group % perturbations != which) some[row] = 0;
       }
-      set(changes_[which], some);
+      changes_[which].row(residual) = regression.solve(some);
     }
   }
-  return true;
 }
 
 Vector Emulator::residuals(const Vector& position) const {

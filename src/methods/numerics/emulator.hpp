@@ -59,8 +59,9 @@ class Emulator {
   Emulator perturbed(std::size_t which) const;
 
  private:
-  bool regress_place(const std::vector<Sample>& samples, const ResidualScatter& scatter,
-                     std::size_t place);
+  /// Leaves out what each residual takes from the one before, and sets how much that is.
+  void regress_place(const std::vector<Sample>& samples, const ResidualScatter& scatter,
+                     std::size_t place, Vector& multiples_of_previous);
 
   Region region_;
   Matrix coefficients_;  ///< a row for each residual
