@@ -10,13 +10,14 @@ from pathlib import Path
 
 from baseline import Baseline
 from row import Row, chosen
-from timing import BENCH, NETFIT, Usage, by_turns, run_afresh, timed
+from timing import BENCH, NETFIT, by_turns, run_afresh, timed
 
 OLD = Baseline(NETFIT.parent)
 DATA = Path(os.environ.get("NETFIT_DATA", BENCH.parent.parent / "shared" / "data"))
 ULYSSES = DATA / "texts" / "en-joyce-ulysses.txt"
 NOVELS = ["ulysses", "anna-karenina", "der-zauberberg", "don-quijote", "la-cousine-bette",
           "ogniem-i-mieczem"]
+FIT_ROUNDS = 3
 
 
 def numbered(table: str) -> str:
@@ -83,22 +84,28 @@ def rms_of(out: Path) -> str:
     return f"{float(found[1]):.2%}" if found else "unknown"
 
 
-def fit_as_released(novel: str, folder: Path) -> Usage:
-    return run_afresh(OLD.source / "fitting" / f"{novel}.yaml", folder / "old", 2, OLD.netfit)
+def fit_as_released(novel: str, folder: Path) -> float:
+    return run_afresh(OLD.source / "fitting" / f"{novel}.yaml", folder / "old", 2,
+                      OLD.netfit).seconds
 
 
-def fit_novel(novel: str, folder: Path) -> Usage:
+def fit_novel(novel: str, folder: Path) -> float:
     """Each program runs the study that it ships. Returns what 0.1.0 took."""
-    old = fit_as_released(novel, folder)
-    new = run_afresh(BENCH.parent / "fitting" / f"{novel}.yaml", folder / "new", 2)
+    finished = []
+
+    def fit() -> float:
+        usage = run_afresh(BENCH.parent / "fitting" / f"{novel}.yaml", folder / "new", 2)
+        finished.append(usage.finished)
+        return usage.seconds
+
+    new, old = by_turns(fit, lambda: fit_as_released(novel, folder), FIT_ROUNDS)
     Row(f"fit-{novel}",
         f"hybrid fit, 2 ranks; rms {rms_of(folder / 'new')}, was {rms_of(folder / 'old')}",
-        new.seconds, baseline="0.1.0", baseline_value=old.seconds, floor=1.5, target=4,
-        agree=new.finished).print()
+        new, baseline="0.1.0", baseline_value=old, floor=1.5, target=4, agree=all(finished)).print()
     return old
 
 
-def fit_jointly(old_ulysses: Usage | None, folder: Path) -> None:
+def fit_jointly(old_ulysses: float | None, folder: Path) -> None:
     study = folder / "novels.yaml"
     shipped = (BENCH.parent / "fitting" / study.name).read_text()
     study.write_text(shipped.replace("clustering, degrees]", "clustering]"))
@@ -106,7 +113,7 @@ def fit_jointly(old_ulysses: Usage | None, folder: Path) -> None:
     old = old_ulysses or fit_as_released("ulysses", folder)
     new = run_afresh(study, folder / "new", 2)
     Row("novels", "six novels fitted jointly to L, edges and clustering, 2 ranks", new.seconds,
-        baseline="0.1.0, Ulysses alone", baseline_value=old.seconds, floor=0.25, target=1,
+        baseline="0.1.0, Ulysses alone", baseline_value=old, floor=0.25, target=1,
         agree=new.finished).print()
 
 

@@ -36,11 +36,12 @@ def timed(*command: object) -> Usage:
     return Usage(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6, output, status == 0)
 
 
-def by_turns(ours: Callable[[], float], baseline: Callable[[], float]) -> tuple[float, float]:
+def by_turns(ours: Callable[[], float], baseline: Callable[[], float],
+             rounds: int = ROUNDS) -> tuple[float, float]:
     """The seconds of both in the round with the median ratio. The machine's speed drifts, so only
     times from one round compare."""
-    rounds = sorted(((ours(), baseline()) for _ in range(ROUNDS)), key=lambda pair: pair[1] / pair[0])
-    return rounds[ROUNDS // 2]
+    pairs = sorted(((ours(), baseline()) for _ in range(rounds)), key=lambda pair: pair[1] / pair[0])
+    return pairs[rounds // 2]
 
 
 def run(study: Path, out: Path, ranks: int, netfit: Path = NETFIT) -> Usage:
