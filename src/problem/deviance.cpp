@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "core/numbers.hpp"
-#include "graph/observables.hpp"
+#include "graph/with_vectors.hpp"
 
 namespace netfit::problem {
 namespace {
@@ -85,19 +85,10 @@ const std::array<Halves, known_count>& known_logarithms() {
   return total;
 }
 
-#ifdef __x86_64__
-[[gnu::target("avx2")]] double add_deviances_by_avx2(Row predicted, Row observed) {
-  return add_deviances(predicted, observed);
-}
-#endif
-
 }  // namespace
 
 double total_deviance(Row predicted, Row observed) {
-#ifdef __x86_64__
-  if (graph::vector_path() != "portable") return add_deviances_by_avx2(predicted, observed);
-#endif
-  return add_deviances(predicted, observed);
+  return graph::with_vectors([&] { return add_deviances(predicted, observed); });
 }
 
 }  // namespace netfit::problem

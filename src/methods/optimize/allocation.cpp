@@ -82,12 +82,12 @@ Allocation Allocation::measured(const Predictor& predictor, const Numbers& value
         allocation.fewest_[place],
         std::llround(std::min(replicates_for_a_variance * variance, most_fewest)));
   }
-  if (!pilot.failed())
-    allocation.learn({{.replicates = sampling.replicates, .variances = pilot.variances}}, 0);
+  const Sample sample{.replicates = sampling.replicates, .variances = pilot.variances};
+  if (!pilot.failed()) allocation.learn({&sample}, 0);
   return allocation;
 }
 
-Allocation Allocation::moved(const Numbers& values, const std::vector<Sample>& near) const {
+Allocation Allocation::moved(const Numbers& values, const std::vector<const Sample*>& near) const {
   constexpr double known_freedom = 6;
   Allocation other = *this;
   other.costs_ = evaluate::costs_of(objective_->model, values, objective_->probe);
@@ -98,7 +98,7 @@ Allocation Allocation::moved(const Numbers& values, const std::vector<Sample>& n
 
 /// Few large networks tell their scatter badly, so it is taken to change as at the size before, and
 /// to fall no faster than 1 / N.
-void Allocation::learn(const std::vector<Sample>& samples, double known_freedom) {
+void Allocation::learn(const std::vector<const Sample*>& samples, double known_freedom) {
   constexpr double sure_freedom = 30;
   auto& [by_place, variances, previous] = residuals_;
   const Vector known = variances;
@@ -109,10 +109,10 @@ void Allocation::learn(const std::vector<Sample>& samples, double known_freedom)
       double freedom = known_freedom;
       double sum =
           freedom * known[row] * (follows ? variances[before->second] / known[before->second] : 1);
-      for (const Sample& sample : samples) {
-        const double own = std::fdim(static_cast<double>(sample.replicates[place]), 1);
+      for (const Sample* sample : samples) {
+        const double own = std::fdim(static_cast<double>(sample->replicates[place]), 1);
         freedom += own;
-        sum += own * sample.variances[row];
+        sum += own * sample->variances[row];
       }
       variances[row] = sum / freedom;
       if (before == previous.end() || freedom > sure_freedom || !objective_->is_curve()) continue;

@@ -31,7 +31,7 @@ class Allocation {
   static Allocation measured(const Predictor& predictor, const Numbers& values);
 
   /// These two need a measured allocation. For another point, with the scatter of these samples.
-  Allocation moved(const Numbers& values, const std::vector<Sample>& near) const;
+  Allocation moved(const Numbers& values, const std::vector<const Sample*>& near) const;
   /// Weighs each residual's variance by how much it matters. Returns the root of the weighted
   /// variance that one microsecond would leave, in proportion to which time is best shared.
   double weigh(const Vector& importance);
@@ -54,7 +54,7 @@ class Allocation {
 
  private:
   double price() const;
-  void learn(const std::vector<Sample>& samples, double known_freedom);
+  void learn(const std::vector<const Sample*>& samples, double known_freedom);
 
   const Objective* objective_;
   Numbers scatter_;  ///< of one replicate, relative, for each place

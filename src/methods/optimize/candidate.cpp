@@ -98,10 +98,11 @@ std::vector<Sample> Part::nearby_samples() const {
 
 Allocation Part::allocation_at(const Vector& position) const {
   constexpr double alike_within = 0.6;
-  std::vector<Sample> near;
-  std::ranges::copy_if(samples, std::back_inserter(near), [&](const Sample& each) {
-    return (region.local(each.position) - region.local(position)).norm() <= alike_within;
-  });
+  const Vector here = region.local(position);
+  std::vector<const Sample*> near;
+  for (const Sample& each : samples) {
+    if ((region.local(each.position) - here).norm() <= alike_within) near.push_back(&each);
+  }
   return allocation->moved(objective->space.values(combination, position), near);
 }
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "graph/observables.hpp"
+#include "graph/with_vectors.hpp"
 
 namespace netfit::models {
 namespace {
@@ -124,17 +124,8 @@ template <std::size_t count>
   for (std::size_t i = 0; i < count; ++i) all[i].finish(rates, sums[i]);
 }
 
-#ifdef __x86_64__
-[[gnu::target("avx2")]] void Series::sum_by_avx2(const Rates& rates, std::span<Series> all) {
-  sum_by_turns(rates, all);
-}
-#endif
-
 void Series::sum(const Rates& rates, std::span<Series> all) {
-#ifdef __x86_64__
-  if (graph::vector_path() != "portable") return sum_by_avx2(rates, all);
-#endif
-  sum_by_turns(rates, all);
+  graph::with_vectors([&] { sum_by_turns(rates, all); });
 }
 
 }  // namespace netfit::models

@@ -50,7 +50,6 @@ class alignas(32) Series {
 
   template <std::size_t count = most_at_once>
   static void sum_by_turns(const Rates& rates, std::span<Series> all);
-  static void sum_by_avx2(const Rates& rates, std::span<Series> all);
   void start_steps(const Rates& rates);
   void add_steps();
   void add_unexpected_steps();
