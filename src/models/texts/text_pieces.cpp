@@ -53,10 +53,13 @@ std::size_t TextPieces::measure(std::span<const graph::Node> text, Random stream
 void TextPieces::add_piece(const graph::Passage& passage, std::size_t piece, Random stream,
                            const Request& request, std::span<AtSize> sizes) {
   const auto pieces = static_cast<std::size_t>(request.measuring.pieces);
-  linker_.open(passage, static_cast<graph::Node>(request.at.back()));
+  // Spreads those that are measured evenly over all.
+  const auto is_measured = [&](const AtSize& at) { return piece * at.pieces % pieces < at.pieces; };
+  while (!sizes.empty() && !is_measured(sizes.back())) sizes = sizes.first(sizes.size() - 1);
+  if (sizes.empty()) return;
+  linker_.open(passage, static_cast<graph::Node>(request.at[sizes.size() - 1]));
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    // Spreads those that are measured evenly over all.
-    if (piece * sizes[i].pieces % pieces >= sizes[i].pieces) continue;
+    if (!is_measured(sizes[i])) continue;
     const auto size = static_cast<graph::Node>(request.at[i]);
     linker_.read_until(size);
     graph::measure_into(measured_, linker_.view(), wanted_, request.threads,
