@@ -56,8 +56,14 @@ def million(folder: Path, name: str, method: str) -> None:
 
 def ten_million(folder: Path) -> None:
     out, study = folder / "large", grid_study(folder, 10 * SIDE)
-    small = run_afresh(grid_study(folder, SIDE), out, 2)
-    large = run_afresh(study, out, 2)
+    runs = []
+
+    def run_large() -> float:
+        runs.append(run_afresh(study, out, 2))
+        return runs[-1].seconds
+
+    small, large = by_turns(lambda: run_afresh(grid_study(folder, SIDE), out, 2).seconds,
+                            run_large, rounds=3)
     again = run(study, out, 2)
     # Without its output, the run must look up every point and write all tables, as after a kill
     # just before the end.
@@ -65,11 +71,11 @@ def ten_million(folder: Path) -> None:
     resumed = run(study, out, 2)
     with h5py.File(out / "results.h5") as file:
         agree = len(file["summary/loss"]) == 10 * SIDE**3
-    peak = max(large.peak_megabytes, resumed.peak_megabytes)
+    peak = max(each.peak_megabytes for each in (*runs, resumed))
     Row("ten-million", "ten million points: the master's peak memory", peak, "MB", floor=500,
         at_most=True, agree=agree).print()
-    Row("ten-million", "their time", large.seconds).print()
-    Row("ten-million", "their time over that of one million", large.seconds / small.seconds, "×",
+    Row("ten-million", "their time", large).print()
+    Row("ten-million", "their time over that of one million", large / small, "×",
         floor=12, at_most=True).print()
     Row("ten-million", "resumed with all stored, to the finished results.h5", resumed.seconds).print()
     Row("ten-million", "run again when finished", again.seconds).print()
