@@ -45,6 +45,11 @@ class GrowingGraph {
     if (indexed_ != count_) index_pairs();
     return pairs_;
   }
+  /// Frees their memory until they are asked for again.
+  void forget_pairs() {
+    pairs_ = {};
+    indexed_ = never_indexed;
+  }
   /// Whether an edge between the two would be a loop or a double edge.
   bool same_or_linked(Node a, Node b) { return a == b || linked_pairs().contains(a, b); }
 

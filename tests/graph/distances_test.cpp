@@ -168,6 +168,24 @@ TEST_CASE("lattices, whose rows fill at many levels, have their closed form") {
   }
 }
 
+TEST_CASE("a row of three hypercubes, whose lists move in parts, has its closed form") {
+  constexpr Node dimensions = 13, corners = 1 << dimensions;
+  std::vector<Edge> edges;
+  for (Node node = 0; node < 3 * corners; ++node) {
+    if (node >= corners) edges.push_back({node, node - corners});
+    for (Node bit = 1; bit < corners; bit *= 2) {
+      if ((node & bit) != 0) edges.push_back({node, node - bit});
+    }
+  }
+  // Two corners differ in half their bits, and the nine pairs of cubes are eight steps apart in
+  // all.
+  const std::uint64_t pairs_of_corners = std::uint64_t{corners} * corners;
+  require_distances({3 * corners, edges},
+                    {pairs_of_corners * (9 * dimensions + 2 * 8) / 2,
+                     9 * pairs_of_corners - std::uint64_t{3} * corners, dimensions + 2},
+                    {Method::batches});
+}
+
 TEST_CASE("complete networks and stars have their closed forms") {
   for (const Node nodes : {2, 100, 600}) {
     std::vector<Edge> edges;

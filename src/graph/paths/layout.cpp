@@ -1,7 +1,9 @@
 #include "graph/paths/layout.hpp"
 
+#include <cstring>
 #include <numeric>
 #include <ranges>
+#include <utility>
 
 #include "graph/paths/depths.hpp"
 
@@ -139,22 +141,39 @@ void Layout::find_runs(const Adjacency& network) {
   }
 }
 
-/// The hubs keep their numbers, so their long lists stay where they are.
+/// The hubs keep their numbers, so their long lists stay where they are. The others move from the
+/// back, a part at a time, since a copy of all would nearly double the lists' memory.
 void Layout::renumber(Adjacency& network) {
-  const std::uint32_t hub_ends = network.starts[hubs_];
+  constexpr std::uint32_t parts = 8, least_part = 1 << 18;
+  const std::uint32_t part = std::max(network.ends() / parts, least_part);
   const auto offset_of = [numbers = numbers_.data()](Node old) { return numbers[old] * row_words; };
-  moved_.starts.assign(1, hub_ends);
-  make_room(moved_.entries, network.ends() - hub_ends);
-  auto next = moved_.entries.begin();
-  for (const Node old : std::span(order_).subspan(hubs_)) {
-    next = std::ranges::transform(network[old], next, offset_of).out;
-    moved_.starts.push_back(moved_.starts.back() + network.degree(old));
+  Node* const entries = network.entries.data();
+  std::vector<std::uint32_t>& starts = moved_.starts;
+  starts.assign(network.starts.begin(), network.starts.begin() + hubs_ + 1);
+  for (const Node old : std::span(order_).subspan(hubs_))
+    starts.push_back(starts.back() + network.degree(old));
+  const auto list_of = [&](Node node) {
+    return std::span(entries + network.starts[order_[node]], moved_.degree(node));
+  };
+  for (Node end = network.nodes(), first = end; end > hubs_; end = first) {
+    while (first > hubs_ && starts[end] - starts[first] < part) --first;
+    make_room(moved_.entries, starts[end] - starts[first]);
+    auto next = moved_.entries.begin();
+    for (Node node = first; node < end; ++node)
+      next = std::ranges::transform(list_of(node), next, offset_of).out;
+    // The lists that have yet to move close the gaps.
+    for (Node old = hubs_, start = starts[hubs_]; start < starts[first]; ++old) {
+      if (numbers_[old] >= first) continue;
+      const auto list = list_of(numbers_[old]);
+      std::memmove(entries + start, list.data(), list.size_bytes());
+      network.starts[old] = std::exchange(start, start + moved_.degree(numbers_[old]));
+    }
+    std::copy(moved_.entries.begin(), next, entries + starts[first]);
   }
-  const auto hub_entries = std::span(network.entries).first(hub_ends);
+  const std::span hub_entries(entries, starts[hubs_]);
 #pragma GCC unroll 4
   for (Node& entry : hub_entries) entry = offset_of(entry);
-  std::copy(moved_.entries.begin(), next, network.entries.begin() + hub_ends);
-  std::ranges::copy(moved_.starts, network.starts.begin() + hubs_);
+  network.starts.swap(starts);
   lists_ = &network;
 }
 

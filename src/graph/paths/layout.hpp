@@ -66,7 +66,7 @@ class Layout {
   std::vector<Piece> pieces_;
   std::vector<Block> blocks_;
   std::vector<Run> runs_;
-  Adjacency moved_;  ///< the lists of the other nodes, on their way to their new places
+  Adjacency moved_;  ///< the lists' new starts, and the entries that are on their way
   // These hold old numbers.
   std::vector<Node> order_;
   std::vector<Node> sorted_;

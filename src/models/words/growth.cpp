@@ -32,6 +32,7 @@ bool Growth::reach_size() {
     next_size_ = request_.sizes[sizes_reached_];
     if (network.nodes() < next_size_) return true;
     if (curve_.empty()) continue;
+    if (is_large() && next_size_ == request_.sizes.back()) network.forget_pairs();
     if (!request_.controls.empty())
       controls_.add_to(request_.controls.subspan(sizes_reached_ * ChainControls::count));
     graph::measure_into(curve_[sizes_reached_], network.view(), request_.wanted, request_.threads,

@@ -58,6 +58,8 @@ class Growth {
   }
 
   std::size_t sizes_reached() const { return sizes_reached_; }
+  /// Whether its memory is too much to keep for the next network.
+  bool is_large() const { return network.edges().size() > 1 << 22; }
 
   /// Grows one replicate. `curve` has a place for each size, or is empty to measure nothing.
   void run(const GrowthModel& model, Values values, Random random, const CurveRequest& request,

@@ -31,7 +31,6 @@ Evaluate GrowthModel::evaluator() const {
 
 void GrowthModel::measure(Values values, Random stream, const CurveRequest& request,
                           std::vector<graph::Measurements>& curve) const {
-  constexpr std::size_t most_edges_kept = 1 << 22;
   curve.resize(request.sizes.size());
   if (curve.empty()) return;
   // One for all the studies that a thread works on.
@@ -42,7 +41,7 @@ void GrowthModel::measure(Values values, Random stream, const CurveRequest& requ
     curve.resize(growth.sizes_reached());
     throw;
   }
-  if (growth.network.edges().size() > most_edges_kept) growth = {};
+  if (growth.is_large()) growth = {};
 }
 
 Cost GrowthModel::cost(Values values, double at, RecordMask records) const {
