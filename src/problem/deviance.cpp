@@ -58,7 +58,8 @@ const std::array<Halves, known_count>& known_logarithms() {
   const Lanes rest = x + (exponent * rest_of_ln2 + __builtin_shufflevector(even, odd, 1, 5, 3, 7) +
                           square * (x * (1.0 / 3) - 0.5 + square * (x * 0.2 - 0.25)));
   const Lanes above = most + (rest + doubt), below = most + (rest - doubt);
-  logarithms = (above == below) & (of >= std::numeric_limits<double>::min()) ? above : not_a_number;
+  const auto sure = (above == below) & (of >= std::numeric_limits<double>::min());
+  logarithms = sure ? above : not_a_number;
 }
 
 [[gnu::always_inline]] inline double add_deviances(Row predicted, Row observed) {
