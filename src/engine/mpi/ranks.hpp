@@ -26,8 +26,8 @@ class Ranks {
   /// The processes of those on the master's host that have been heard from.
   const std::vector<pid_t>& neighbours() const { return neighbours_; }
 
-  /// Waits for the ranks to name their builds. Throws InputError if one differs, as does receive()
-  /// for a rank that names it later. Returns whether all have named it.
+  /// Waits for the ranks to name their builds and hosts, and returns whether all have. Throws
+  /// InputError if a build differs, as does receive() for a rank that names it later.
   bool check_builds(const std::string& build, double patience);
 
   void send(std::size_t rank, const Message& message);

@@ -89,6 +89,7 @@ class Design {
 std::optional<Emulator> Emulator::regress(const Region& region, const std::vector<Sample>& samples,
                                           const ResidualScatter& scatter) {
   const std::size_t places = scatter.by_place.size();
+  // Each needs two samples more than a plane has terms.
   for (std::size_t place = 0; place < places; ++place) {
     if (std::ssize(Design(samples, place).samples) < region.centre().size() + 3)
       return std::nullopt;
