@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
@@ -88,24 +89,38 @@ Cost measure_once(const char* program, const std::filesystem::path& folder,
           status == 0 && data::read_file(out) == expected};
 }
 
-Cost measure_network(const char* program, std::uint64_t papers) {
-  const auto folder =
+/// A network of SPIRES's size and one of ten times that, by turns, since the machine's speed
+/// drifts. Gives the round with the median ratio.
+std::array<Cost, 2> measure_networks(const char* program) {
+  constexpr std::size_t rounds = 5;
+  const auto small =
       std::filesystem::temp_directory_path() / fmt::format("netfit-citations-{}", getpid());
-  if (!std::filesystem::create_directory(folder)) return {.right = false};
-  const Cost cost = measure_once(program, folder, generate(papers, folder));
-  std::filesystem::remove_all(folder);
-  return cost;
+  const auto large = small / "large";
+  if (!std::filesystem::create_directory(small)) return {{{.right = false}, {.right = false}}};
+  std::filesystem::create_directory(large);
+  const std::string of_small = generate(spires_papers, small),
+                    of_large = generate(10 * spires_papers, large);
+  std::array<std::array<Cost, 2>, rounds> costs;
+  bool right = true;
+  for (auto& round : costs) {
+    round = {measure_once(program, small, of_small), measure_once(program, large, of_large)};
+    right = right && round[0].right && round[1].right;
+  }
+  std::filesystem::remove_all(small);
+  std::ranges::sort(costs, {},
+                    [](const auto& round) { return round[1].seconds / round[0].seconds; });
+  costs[rounds / 2][1].right = right;
+  return costs[rounds / 2];
 }
 
 }  // namespace
 }  // namespace netfit::bench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace netfit::bench;
   const char* program = std::getenv("NETFIT");
   if (program == nullptr) program = NETFIT_SOURCE_DIR "/build/netfit";
-  const Cost small = measure_network(program, spires_papers);
-  const Cost large = measure_network(program, 10 * spires_papers);
+  const auto [small, large] = measure_networks(program);
   const std::array<Row, 3> rows{{{.name = "time",
                                   .work = "2.8 million papers, 34 million links",
                                   .value = large.seconds,
@@ -127,4 +142,7 @@ int main(int argc, char** argv) {
   for (const Row& row : rows) {
     if (chosen(row.name, argc, argv)) print(row);
   }
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return EXIT_FAILURE;
 }

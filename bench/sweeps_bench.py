@@ -83,8 +83,9 @@ def ten_million(folder: Path) -> None:
 
 def two_ranks(folder: Path) -> None:
     outs = {ranks: folder / f"on-{ranks}" for ranks in (1, 2)}
+    # Single rounds scatter by more than lies between the floor and the best that can be.
     both, one = by_turns(lambda: run_afresh(HYBRID, outs[2], 2).seconds,
-                         lambda: run_afresh(HYBRID, outs[1], 1).seconds)
+                         lambda: run_afresh(HYBRID, outs[1], 1).seconds, rounds=15)
     tables = {subprocess.check_output([NETFIT, "export", out]) for out in outs.values()}
     Row("two-ranks", "sweeps/hybrid.yaml, mpirun -n 2", both, baseline="mpirun -n 1",
         baseline_value=one, floor=1.8, target=1.95, agree=len(tables) == 1).print()
