@@ -30,26 +30,24 @@ Prediction::Prediction(const Target& target, const models::Probe& probe, std::si
 
 void Prediction::keep_only_fitted(const Target& target) {
   std::erase_if(sums_, [&](const Sum& sum) { return !target.data[sum.datum].fitted; });
-  counts_.clear();
   observed_.clear();
   if (target.loss != Loss::poisson || !uncounted_.empty()) return;
   for (const Sum& sum : sums_) {
     const Datum& datum = target.data[sum.datum];
-    if (datum.terms.size() == 1) counts_.push_back({sum.cell, sum.scale});
-    observed_.push_back(datum.observed);
+    if (datum.terms.size() == 1) observed_.push_back(datum.observed);
   }
-  if (counts_.size() < target.fitted.size()) counts_.clear();
+  if (observed_.size() < target.fitted.size()) observed_.clear();
 }
 
 Score Prediction::score(const Target& target, Row cells, Numbers& scratch) const {
-  if (counts_.empty()) {
+  if (observed_.empty()) {
     predict(cells, scratch);
     return target.score(scratch);
   }
-  scratch.resize(counts_.size());
-  std::ranges::transform(counts_, scratch.begin(),
-                         [&](Count count) { return count.scale * cells[count.cell]; });
-  return score_of(total_deviance(scratch, observed_), counts_.size());
+  scratch.resize(sums_.size());
+  std::ranges::transform(sums_, scratch.begin(),
+                         [&](const Sum& sum) { return sum.scale * cells[sum.cell]; });
+  return score_of(total_deviance(scratch, observed_), observed_.size());
 }
 
 void Prediction::predict(Row cells, Numbers& predicted) const {

@@ -11,7 +11,7 @@ class Prediction {
   /// Data that hold at any place are predicted at `place`.
   Prediction(const Target& target, const models::Probe& probe, std::size_t place = 0);
 
-  /// The others are then not predicted, and counts are scored in one pass.
+  /// The others are then not predicted, and counts are scored sooner.
   void keep_only_fitted(const Target& target);
 
   /// From one replicate. NaN for a datum that the cells do not reach.
@@ -33,14 +33,8 @@ class Prediction {
     double quantum;
   };
 
-  struct Count {
-    std::size_t cell;
-    double scale;
-  };
-
   std::vector<Sum> sums_;
-  /// The fitted data of a Poisson loss, if each is a multiple of one cell.
-  std::vector<Count> counts_;
+  /// Of each sum, if they are the fitted data of a Poisson loss and each has one term.
   Numbers observed_;
   std::vector<std::size_t> cells_, uncounted_, places_;
 };
